@@ -1,0 +1,75 @@
+#include "base/ranges.h"
+
+BkRanges *bk_ranges_new(void) {
+    return g_array_new(FALSE, FALSE, sizeof(BkRange));
+}
+
+/* The index of the first range that ends at or after `value`. */
+static guint first_reaching(const BkRanges *set, int64_t value) {
+    guint low = 0, high = set->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (bk_ranges_at(set, middle).last < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void bk_ranges_add(BkRanges *set, BkRange range) {
+    if (range.first > range.last)
+        return;
+    guint start = first_reaching(set, range.first - 1), end = start;
+    for (; end < set->len && bk_ranges_at(set, end).first - 1 <= range.last; end++) {
+        range.first = MIN(range.first, bk_ranges_at(set, end).first);
+        range.last = MAX(range.last, bk_ranges_at(set, end).last);
+    }
+    if (end > start)
+        g_array_remove_range(set, start, end - start);
+    g_array_insert_val(set, start, range);
+}
+
+void bk_ranges_remove(BkRanges *set, BkRange range) {
+    guint start = first_reaching(set, range.first), end = start;
+    while (end < set->len && bk_ranges_at(set, end).first <= range.last)
+        end++;
+    if (range.first > range.last || end == start)
+        return;
+    BkRange before = {bk_ranges_at(set, start).first, range.first - 1};
+    BkRange after = {range.last + 1, bk_ranges_at(set, end - 1).last};
+    g_array_remove_range(set, start, end - start);
+    bk_ranges_add(set, before);
+    bk_ranges_add(set, after);
+}
+
+void bk_ranges_add_all(BkRanges *set, const BkRanges *other) {
+    for (guint i = 0; i < other->len; i++)
+        bk_ranges_add(set, bk_ranges_at(other, i));
+}
+
+void bk_ranges_remove_all(BkRanges *set, const BkRanges *other) {
+    for (guint i = 0; i < other->len; i++)
+        bk_ranges_remove(set, bk_ranges_at(other, i));
+}
+
+const BkRange *bk_ranges_find(const BkRanges *set, BkRange range) {
+    guint index = first_reaching(set, range.first);
+    if (range.first > range.last || index == set->len ||
+        bk_ranges_at(set, index).first > range.last)
+        return NULL;
+    return &g_array_index(set, BkRange, index);
+}
+
+bool bk_ranges_cover(const BkRanges *set, BkRange range) {
+    const BkRange *found = bk_ranges_find(set, range);
+    return range.first > range.last ||
+           (found && found->first <= range.first && range.last <= found->last);
+}
+
+int64_t bk_ranges_total(const BkRanges *set) {
+    int64_t total = 0;
+    for (guint i = 0; i < set->len; i++)
+        total += bk_range_size(bk_ranges_at(set, i));
+    return total;
+}
