@@ -1,0 +1,174 @@
+#include "files/stage.h"
+
+#include "files/disk.h"
+#include "files/names.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+/* Fixed, so that the next run clears what a killed run left. */
+#define STAGED_SUFFIX ".bunkai-staged"
+
+struct BkStage {
+    char *folder;
+    GMutex lock;          /* guards the rest */
+    GPtrArray *targets;   /* paths with a staged file; NULL once renamed */
+    GPtrArray *removals;  /* names */
+    GPtrArray *created;   /* folders that we made, parents first */
+    GHashTable *prepared; /* folders known to exist inside `folder` */
+};
+
+BkStage *bk_stage_new(const char *folder) {
+    BkStage *stage = g_new0(BkStage, 1);
+    stage->folder = g_strdup(folder);
+    g_mutex_init(&stage->lock);
+    stage->targets = g_ptr_array_new_with_free_func(g_free);
+    stage->removals = g_ptr_array_new_with_free_func(g_free);
+    stage->created = g_ptr_array_new_with_free_func(g_free);
+    stage->prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return stage;
+}
+
+static char *staged_path(const char *target) {
+    return g_strconcat(target, STAGED_SUFFIX, NULL);
+}
+
+void bk_stage_free(BkStage *stage) {
+    if (!stage)
+        return;
+    for (guint i = 0; i < stage->targets->len; i++) {
+        if (!stage->targets->pdata[i])
+            continue;
+        g_autofree char *staged = staged_path(stage->targets->pdata[i]);
+        g_unlink(staged);
+    }
+    for (guint i = stage->created->len; i-- > 0;)
+        g_rmdir(stage->created->pdata[i]);
+    g_ptr_array_unref(stage->targets);
+    g_ptr_array_unref(stage->removals);
+    g_ptr_array_unref(stage->created);
+    g_hash_table_unref(stage->prepared);
+    g_mutex_clear(&stage->lock);
+    g_free(stage->folder);
+    g_free(stage);
+}
+
+static bool make_folders(BkStage *stage, const char *folder, BkDiag *diag) {
+    if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autofree char *parent = g_path_get_dirname(folder);
+    if (strcmp(parent, folder) != 0 && !make_folders(stage, parent, diag))
+        return false;
+    if (g_mkdir(folder, 0777) == 0) {
+        g_ptr_array_add(stage->created, g_strdup(folder));
+        return true;
+    }
+    int cause = errno;
+    return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
+           bk_error(diag, bk_at(folder), "cannot create this folder: %s", g_strerror(cause));
+}
+
+static bool enrol(BkStage *stage, const char *target, BkDiag *diag) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
+    (void)locker;
+    g_autofree char *parent = g_path_get_dirname(target);
+    if (!g_hash_table_contains(stage->prepared, parent)) {
+        if (!bk_path_within(parent, stage->folder))
+            return bk_error(diag, bk_at(parent), "this link leads outside %s; remove it",
+                            stage->folder);
+        if (!make_folders(stage, parent, diag))
+            return false;
+        g_hash_table_add(stage->prepared, g_steal_pointer(&parent));
+    }
+    g_ptr_array_add(stage->targets, g_strdup(target));
+    return true;
+}
+
+static bool write_chunk(void *file, BkSpan chunk) {
+    return fwrite(chunk.data, 1, chunk.size, file) == chunk.size;
+}
+
+/* Returns 0 or an errno. */
+static int write_new_file(const char *path, const BkData *data, bool synchronise) {
+    g_unlink(path);
+    FILE *file = g_fopen(path, "wbx");
+    if (!file)
+        return errno;
+    bool ok = bk_data_stream(data, write_chunk, file) && fflush(file) == 0 &&
+              (!synchronise || g_fsync(fileno(file)) == 0);
+    int cause = ok ? 0 : errno;
+    return fclose(file) != 0 && ok ? errno : cause;
+}
+
+bool bk_stage_put(BkStage *stage, const char *name, const BkData *data, BkDurability durability,
+                  BkDiag *diag) {
+    if (!bk_name_is_contained(name))
+        return bk_error(diag, bk_at(stage->folder), "the name '%s' leads outside this folder",
+                        name);
+    g_autofree char *target = g_build_filename(stage->folder, name, NULL);
+    GStatBuf old;
+    bool replaces = g_stat(target, &old) == 0;
+    if (replaces && !S_ISREG(old.st_mode))
+        return bk_error(diag, bk_at(target), "wanted to write a file here, found %s",
+                        S_ISDIR(old.st_mode) ? "a folder" : "a device or pipe");
+    if (!enrol(stage, target, diag))
+        return false;
+    g_autofree char *staged = staged_path(target);
+    int cause = write_new_file(staged, data, replaces && durability == BK_PRECIOUS);
+    if (cause)
+        return bk_error(diag, bk_at(target), "cannot write this: %s; nothing was replaced",
+                        g_strerror(cause));
+    if (replaces)
+        g_chmod(staged, (int)(old.st_mode & 0777));
+    return true;
+}
+
+void bk_stage_remove(BkStage *stage, const char *name) {
+    g_mutex_lock(&stage->lock);
+    if (bk_name_is_contained(name))
+        g_ptr_array_add(stage->removals, g_strdup(name));
+    g_mutex_unlock(&stage->lock);
+}
+
+static void remove_with_folders(const BkStage *stage, char *name) {
+    g_autofree char *path = g_build_filename(stage->folder, name, NULL);
+    if (!bk_path_within(path, stage->folder))
+        return;
+    g_unlink(path);
+    for (char *slash; (slash = strrchr(name, '/'));) {
+        *slash = '\0';
+        g_autofree char *folder = g_build_filename(stage->folder, name, NULL);
+        if (g_rmdir(folder) != 0)
+            break;
+    }
+}
+
+bool bk_stage_commit(BkStage *stage, BkDiag *diag) {
+    for (guint i = 0; i < stage->removals->len; i++)
+        remove_with_folders(stage, stage->removals->pdata[i]);
+    for (guint i = 0; i < stage->targets->len; i++) {
+        const char *target = stage->targets->pdata[i];
+        g_autofree char *staged = staged_path(target);
+        if (g_rename(staged, target) != 0)
+            return bk_error(diag, bk_at(target),
+                            "cannot replace this: %s; close whatever has it open and run again",
+                            g_strerror(errno));
+        g_clear_pointer(&stage->targets->pdata[i], g_free);
+    }
+    g_ptr_array_set_size(stage->targets, 0);
+    g_ptr_array_set_size(stage->removals, 0);
+    g_ptr_array_set_size(stage->created, 0);
+    return true;
+}
+
+bool bk_write_file(const char *path, const BkData *data, const char *const *inputs, BkDiag *diag) {
+    for (; inputs && *inputs; inputs++)
+        if (bk_path_within(path, *inputs))
+            return bk_error(diag, bk_at(path),
+                            "writing here would change the input %s; choose another output",
+                            *inputs);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(BkStage) stage = bk_stage_new(folder);
+    return bk_stage_put(stage, name, data, BK_REPRODUCIBLE, diag) && bk_stage_commit(stage, diag);
+}
