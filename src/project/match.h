@@ -1,0 +1,13 @@
+/* Finding a profile's files in a game. */
+#pragma once
+
+#include "project/tree.h"
+
+/* Adds a child to the tree's root for each file of the game, and sets tree->exact. */
+bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag);
+
+/* Owned: the name of the bundled profile that fits the game best, or NULL. */
+char *bk_match_recognise(BkGame *game, BkDiag *diag);
+
+/* How many leading characters of every file's name are folders that all of them share. */
+size_t bk_match_shared_prefix(const BkGame *game);

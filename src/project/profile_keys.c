@@ -1,0 +1,129 @@
+/* What a profile may say: checking it, and describing it. */
+#include "base/suggest.h"
+#include "bunkai/profiles.h"
+#include "project/kind.h"
+#include "project/profile.h"
+
+static const BkKey top_keys[] = {
+    {"title", BK_KEY_TEXT, 0, "the game's name"},
+    {"checked", BK_KEY_FLAG, 0, "whether the profile has been tried on the real game"},
+    {"include", BK_KEY_TEXT, BK_MANY,
+     "profiles to lay beneath this one; maps merge key by key, and this file wins"},
+    {"files", BK_KEY_ANY, BK_NAMED, "the game's files; a name may hold `*` and `?`"},
+    {0},
+};
+
+static const BkKey file_keys[] = {
+    {"size", BK_KEY_NUMBER, 0, "bytes in the file"},
+    {"sha1", BK_KEY_HEX, BK_MANY, "finds the file under any name"},
+    {"crc32", BK_KEY_HEX, BK_MANY, "likewise, with `size`"},
+    {"starts", BK_KEY_HEX, 0, "the bytes that the file starts with"},
+    {"aliases", BK_KEY_TEXT, BK_MANY, "other names or patterns that the file goes by"},
+    {"optional", BK_KEY_FLAG, 0, "whether the game is complete without it"},
+    {0},
+};
+
+static const BkKey node_keys[] = {
+    {"kind", BK_KEY_TEXT, 0, "what the bytes are; without it they are recognised, or else raw"},
+    {"parts", BK_KEY_ANY, BK_NAMED, "cuts the bytes into parts, each described like a node"},
+    {"load", BK_KEY_NUMBER, 0, "the address of the first byte; parts inherit the mapping"},
+    {"max_size", BK_KEY_NUMBER, 0, "how large a file or member may grow"},
+    {"exact", BK_KEY_FLAG, 0, "apply this only if every hash in the profile matches"},
+    {"notes", BK_KEY_TEXT, 0, "lines as in a notes file, without the node's path"},
+    {0},
+};
+
+static const BkKey part_keys[] = {
+    {"at", BK_KEY_RANGE, 0, "offsets in the parent; one number means from there on"},
+    {"overlay", BK_KEY_FLAG, 0, "whether it may share bytes with other parts"},
+    {0},
+};
+
+static const BkKey container_keys[] = {
+    {"members", BK_KEY_ANY, BK_NAMED,
+     "describes children like nodes; names may hold `*` and `?`, and the first match applies"},
+    {0},
+};
+
+static const BkKey no_keys[] = {{0}};
+
+const BkKind *bk_profile_kind(const BkYaml *spec) {
+    const char *name = bk_yaml_text(spec, "kind", NULL);
+    if (name)
+        return bk_kind_find(name);
+    return bk_yaml_get(spec, "parts") ? &bk_kind_parts : NULL;
+}
+
+bool bk_profile_applies(const BkYaml *spec, bool exact) {
+    return exact || !bk_yaml_flag(spec, "exact", false);
+}
+
+static bool refuse_kind(const BkYaml *spec, BkDiag *diag) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const BkKind *const *kind = bk_kinds; *kind; kind++)
+        g_ptr_array_add(names, (char *)(*kind)->name);
+    g_ptr_array_add(names, NULL);
+    const char *given = bk_yaml_text(spec, "kind", "");
+    g_autofree char *advice = bk_suggest(given, (const char *const *)names->pdata);
+    return bk_error(diag, bk_yaml_place(spec, "kind"), "unknown kind '%s'; %s", given, advice);
+}
+
+static bool check_nodes(const BkYaml *specs, const BkKey *own_keys, GPtrArray *files, BkDiag *diag);
+
+static bool check_node(const BkYaml *spec, const BkKey *own_keys, GPtrArray *files, BkDiag *diag) {
+    const BkKind *kind = bk_profile_kind(spec);
+    if (!kind && bk_yaml_get(spec, "kind"))
+        return refuse_kind(spec, diag);
+    if (kind != &bk_kind_parts && bk_yaml_get(spec, "parts"))
+        return bk_error(diag, bk_yaml_place(spec, "kind"),
+                        "a node with 'parts' has no kind of its own; give the kind to a part");
+    bool has_members = !kind || (kind->flags & BK_KIND_CONTAINER);
+    const BkKey *tables[] = {node_keys, own_keys, has_members ? container_keys : no_keys,
+                             kind ? kind->keys : NULL, NULL};
+    bool ok = bk_schema_check(spec, tables, files, diag);
+    ok &= check_nodes(bk_yaml_get(spec, "parts"), part_keys, files, diag);
+    ok &= check_nodes(bk_yaml_get(spec, "members"), no_keys, files, diag);
+    return ok;
+}
+
+static bool check_nodes(const BkYaml *specs, const BkKey *own_keys, GPtrArray *files,
+                        BkDiag *diag) {
+    bool ok = true;
+    for (size_t i = 0; specs && specs->type == BK_YAML_MAP && i < specs->count; i++)
+        ok &= check_node(specs->items[i], own_keys, files, diag);
+    return ok;
+}
+
+bool bk_profile_check(const BkYaml *root, GPtrArray *files, BkDiag *diag) {
+    bool ok = bk_schema_check(root, (const BkKey *[]){top_keys, NULL}, files, diag);
+    return check_nodes(bk_yaml_get(root, "files"), file_keys, files, diag) && ok;
+}
+
+static void describe(GString *out, const char *heading, const BkKey *keys) {
+    g_string_append_printf(out, "\n## %s\n\n", heading);
+    bk_schema_describe(keys, out);
+}
+
+static void describe_kind(GString *out, const BkKind *kind) {
+    g_string_append_printf(out, "\n## Kind `%s`\n\n%s\n", kind->name, kind->summary);
+    if (kind->keys)
+        bk_schema_describe(kind->keys, g_string_append_c(out, '\n'));
+    if (kind->facts)
+        g_string_append(out, "\n| Note | Meaning |\n|---|---|\n");
+    for (const BkFact *fact = kind->facts; fact && fact->name; fact++)
+        g_string_append_printf(out, "| `%s %s%s` | %s |\n", fact->takes_range ? "A..B" : "A",
+                               fact->name, fact->takes_text ? " TEXT" : "", fact->help);
+}
+
+char *bk_profile_reference(void) {
+    GString *out = g_string_new("# Profile keys\n\nThis page is the output of `bunkai profiles "
+                                "--keys`. [Profiles](profiles.md) explains how to write one.\n");
+    describe(out, "At the top", top_keys);
+    describe(out, "Every node", node_keys);
+    describe(out, "Files", file_keys);
+    describe(out, "Parts", part_keys);
+    describe(out, "Containers", container_keys);
+    for (const BkKind *const *kind = bk_kinds; *kind; kind++)
+        describe_kind(out, *kind);
+    return g_string_free(out, FALSE);
+}

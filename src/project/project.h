@@ -1,0 +1,60 @@
+/* An open project folder, and the steps that commands are made of. */
+#pragma once
+
+#include "files/disk.h"
+#include "project/ledger.h"
+#include "project/settings.h"
+#include "project/tree.h"
+
+#define BK_FILES_FOLDER "files"
+#define BK_PROFILE_FILE "profile.yaml"
+#define BK_NOTES_FILE "notes.txt"
+
+typedef struct BkProject {
+    char *folder;
+    BkLock *lock;
+    BkWork work;
+    BkSettings *settings;
+    BkLedger *ledger;
+    BkNotes *notes;
+    BkGame *game;
+    BkProfile *profile;
+    BkTree *tree;
+    BkHash shape;          /* of the profile and the original together */
+    BkArena *translations; /* holds the chosen catalogue's text; may be NULL */
+    BkProgress catalogued; /* its counts of translated and fuzzy strings */
+    GMutex paths_lock;
+    GStringChunk *paths;
+} BkProject;
+
+/* Locks the folder and reads nothing. */
+BkProject *bk_project_new(const char *folder, const BkWork *work);
+void bk_project_free(BkProject *project);
+/* Borrowed until the project is freed: `name` joined to the folder. */
+const char *bk_project_path(BkProject *project, const char *name);
+/* Reads the settings, the ledger and the notes. */
+bool bk_project_read_state(BkProject *project, bool need_ledger, BkDiag *diag);
+/* Opens `game`, or with NULL the one that the settings name, and checks it against the pins. */
+bool bk_project_read_game(BkProject *project, const char *game, BkPinning pinning, BkDiag *diag);
+/* Reads the project's profile, looking first in `in_memory` (may be NULL), and starts the tree. */
+bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag);
+/* All of the above. */
+BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag);
+
+/* Opens the nodes whose files or translations were changed, and marks them as touched. */
+bool bk_project_find_edits(BkProject *project, const char *language, BkDiag *diag);
+/* Builds in memory, setting `built` on what changed. With `forced`, encodes every open node. */
+bool bk_project_assemble(BkProject *project, bool forced, BkDiag *diag);
+
+/* Owned: relative to the project. */
+char *bk_node_file_name(const BkNode *node, const char *suffix);
+typedef bool (*BkExportSink)(void *user, const BkNode *node, const char *name, BkFileRole role,
+                             BkData *data, BkDiag *diag);
+bool bk_node_export(const BkNode *node, BkExportSink sink, void *user, BkDiag *diag);
+/* Owned: name -> BkData. */
+GHashTable *bk_node_export_to_memory(const BkNode *node);
+/* Sets `imported` and `edited`. */
+bool bk_node_import(BkProject *project, BkNode *node, BkDiag *diag);
+bool bk_node_recheck(const BkNode *node, BkEncoder *encoder, BkDiag *diag);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkProject, bk_project_free)

@@ -1,0 +1,9 @@
+/* The profile for a game that has none. */
+#pragma once
+
+#include "bunkai/project.h"
+#include "files/game.h"
+#include "project/profile.h"
+
+/* With `program->cpu` set, the game must be one file, and becomes code. */
+BkProfile *bk_starter_profile(BkGame *game, const BkProgram *program, BkDiag *diag);

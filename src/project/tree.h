@@ -1,0 +1,35 @@
+/* Growing the tree of nodes from a game and a profile. */
+#pragma once
+
+#include "project/kind.h"
+#include "project/profile.h"
+
+struct BkTree {
+    BkNode *root; /* has the game's files as children, and no bytes or kind */
+    const BkProfile *profile;
+    const BkNotes *notes; /* may be NULL */
+    BkWork work, quiet_work;
+    bool exact;   /* every hash that the profile gives has matched */
+    bool closing; /* nodes are being freed, in any order */
+};
+
+/* Borrows its arguments. Opens nothing yet. */
+BkTree *bk_tree_new(BkGame *game, const BkProfile *profile, const BkNotes *notes,
+                    const BkWork *work, BkDiag *diag);
+void bk_tree_free(BkTree *tree);
+
+bool bk_tree_open_all(BkTree *tree, BkDiag *diag);
+/* Opens the node with that path and those above it. NULL if there is none or opening failed. */
+BkNode *bk_tree_open_path(BkTree *tree, const char *path, BkDiag *diag);
+/* Owned array of the nodes made so far, parents first, without the root and absorbed nodes. */
+GPtrArray *bk_tree_list(const BkTree *tree);
+
+bool bk_node_load(BkNode *node, BkDiag *diag);
+/* Loads and decodes. Children are added, but only parts are opened with it. */
+bool bk_node_open(BkNode *node, BkDiag *diag);
+/* Gives names and paths to the children that have none. */
+void bk_node_name_children(BkNode *node);
+/* Adds and opens the parts of a node of kind `parts`. */
+bool bk_parts_open(BkNode *host, BkDiag *diag);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkTree, bk_tree_free)
