@@ -1,0 +1,49 @@
+/* Options that several commands share. */
+#include "cli.h"
+
+const CliOption cli_json_options[] = {
+    {"json", CLI_FLAG, NULL, "print the result as JSON"},
+    {0},
+};
+
+const CliOption cli_jobs_options[] = {
+    {"jobs", CLI_NUMBER, "N", "threads to use; all cores by default", .limits = {1, 256}},
+    {0},
+};
+
+const CliOption cli_project_options[] = {
+    {"game", CLI_TEXT, "PATH", "where the original now is"},
+    {"lang", CLI_TEXT, "CODE", "which translation to use, if there are several"},
+    {0},
+};
+
+const CliOption cli_program_options[] = {
+    {"cpu", CLI_TEXT, "NAME", "treat the file as a bare program for this processor: z80"},
+    {"load", CLI_NUMBER, "ADDR", "the address of its first byte; 0 by default"},
+    {"entry", CLI_NUMBER, "ADDR", "where it starts to run; the load address by default",
+     CLI_REPEATS},
+    {0},
+};
+
+BkProjectOptions cli_project(Cli *cli) {
+    return (BkProjectOptions){.folder = cli_argument(cli, 0),
+                              .game = cli_text(cli, "game"),
+                              .language = cli_text(cli, "lang"),
+                              .patches = cli_texts(cli, "with"),
+                              .work = cli_work(cli)};
+}
+
+bool cli_program(Cli *cli, GArray *entries, BkProgram *program) {
+    for (const char *const *text = cli_texts(cli, "entry"); *text; text++) {
+        int64_t value = 0;
+        bk_parse_number(*text, &value);
+        g_array_append_val(entries, (uint32_t){(uint32_t)value});
+    }
+    *program = (BkProgram){cli_text(cli, "cpu"), (uint32_t)cli_number(cli, "load", 0),
+                           (const void *)entries->data, entries->len};
+    if (!program->cpu && (entries->len || cli_flag(cli, "load")))
+        return cli_misuse(cli, "--load and --entry need --cpu");
+    if (program->cpu && cli_flag(cli, "profile"))
+        return cli_misuse(cli, "give either --profile or --cpu, not both");
+    return true;
+}
