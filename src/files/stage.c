@@ -9,42 +9,47 @@
 /* Fixed, so that the next run clears what a killed run left. */
 #define STAGED_SUFFIX ".bunkai-staged"
 
+typedef struct Pending {
+    char *target, *staged;
+    bool blocked; /* a file is where a folder must go, or the reverse, until removals are done */
+} Pending;
+
 struct BkStage {
     char *folder;
     GMutex lock;          /* guards the rest */
-    GPtrArray *targets;   /* paths with a staged file; NULL once renamed */
+    GArray *pending;      /* Pending */
     GPtrArray *removals;  /* names */
     GPtrArray *created;   /* folders that we made, parents first */
     GHashTable *prepared; /* folders known to exist inside `folder` */
 };
 
+static void clear_pending(void *item) {
+    Pending *pending = item;
+    if (pending->staged)
+        g_unlink(pending->staged);
+    g_free(pending->staged);
+    g_free(pending->target);
+}
+
 BkStage *bk_stage_new(const char *folder) {
     BkStage *stage = g_new0(BkStage, 1);
     stage->folder = g_strdup(folder);
     g_mutex_init(&stage->lock);
-    stage->targets = g_ptr_array_new_with_free_func(g_free);
+    stage->pending = g_array_new(FALSE, FALSE, sizeof(Pending));
+    g_array_set_clear_func(stage->pending, clear_pending);
     stage->removals = g_ptr_array_new_with_free_func(g_free);
     stage->created = g_ptr_array_new_with_free_func(g_free);
     stage->prepared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return stage;
 }
 
-static char *staged_path(const char *target) {
-    return g_strconcat(target, STAGED_SUFFIX, NULL);
-}
-
 void bk_stage_free(BkStage *stage) {
     if (!stage)
         return;
-    for (guint i = 0; i < stage->targets->len; i++) {
-        if (!stage->targets->pdata[i])
-            continue;
-        g_autofree char *staged = staged_path(stage->targets->pdata[i]);
-        g_unlink(staged);
-    }
+    g_array_unref(stage->pending);
     for (guint i = stage->created->len; i-- > 0;)
         g_rmdir(stage->created->pdata[i]);
-    g_ptr_array_unref(stage->targets);
+
     g_ptr_array_unref(stage->removals);
     g_ptr_array_unref(stage->created);
     g_hash_table_unref(stage->prepared);
@@ -65,23 +70,35 @@ static bool make_folders(BkStage *stage, const char *folder, BkDiag *diag) {
     }
     int cause = errno;
     return g_file_test(folder, G_FILE_TEST_IS_DIR) ||
-           bk_error(diag, bk_at(folder), "cannot create this folder: %s", g_strerror(cause));
+           bk_error(diag, bk_at(folder), "cannot create this folder: %s",
+                    cause == EEXIST ? "a file of that name is in the way; move it away"
+                                    : g_strerror(cause));
 }
 
-static bool enrol(BkStage *stage, const char *target, BkDiag *diag) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&stage->lock);
-    (void)locker;
+static bool prepare_folder(BkStage *stage, const char *target, BkDiag *diag) {
     g_autofree char *parent = g_path_get_dirname(target);
-    if (!g_hash_table_contains(stage->prepared, parent)) {
-        if (!bk_path_within(parent, stage->folder))
-            return bk_error(diag, bk_at(parent), "this link leads outside %s; remove it",
-                            stage->folder);
-        if (!make_folders(stage, parent, diag))
-            return false;
-        g_hash_table_add(stage->prepared, g_steal_pointer(&parent));
+    if (g_hash_table_contains(stage->prepared, parent))
+        return true;
+    if (!bk_path_within(parent, stage->folder))
+        return bk_error(diag, bk_at(parent), "this link leads outside %s; remove it",
+                        stage->folder);
+    return make_folders(stage, parent, diag) &&
+           g_hash_table_add(stage->prepared, g_steal_pointer(&parent));
+}
+
+/* Borrowed: the path to stage at. What is blocked waits at the top of the folder. */
+static const char *enrol(BkStage *stage, const char *target, bool blocked, BkDiag *diag) {
+    g_mutex_lock(&stage->lock);
+    Pending pending = {.blocked = blocked};
+    if (blocked || prepare_folder(stage, target, diag)) {
+        pending.target = g_strdup(target);
+        pending.staged =
+            blocked ? g_strdup_printf("%s/%u" STAGED_SUFFIX, stage->folder, stage->pending->len)
+                    : g_strconcat(target, STAGED_SUFFIX, NULL);
+        g_array_append_val(stage->pending, pending);
     }
-    g_ptr_array_add(stage->targets, g_strdup(target));
-    return true;
+    g_mutex_unlock(&stage->lock);
+    return pending.staged;
 }
 
 static bool write_chunk(void *file, BkSpan chunk) {
@@ -107,13 +124,15 @@ bool bk_stage_put(BkStage *stage, const char *name, const BkData *data, BkDurabi
                         name);
     g_autofree char *target = g_build_filename(stage->folder, name, NULL);
     GStatBuf old;
-    bool replaces = g_stat(target, &old) == 0;
+    bool exists = g_stat(target, &old) == 0;
+    bool blocked = exists ? S_ISDIR(old.st_mode)
+                          : errno == ENOTDIR && g_file_test(stage->folder, G_FILE_TEST_IS_DIR);
+    bool replaces = exists && !blocked;
     if (replaces && !S_ISREG(old.st_mode))
-        return bk_error(diag, bk_at(target), "wanted to write a file here, found %s",
-                        S_ISDIR(old.st_mode) ? "a folder" : "a device or pipe");
-    if (!enrol(stage, target, diag))
+        return bk_error(diag, bk_at(target), "wanted to write a file here, found a device or pipe");
+    const char *staged = enrol(stage, target, blocked, diag);
+    if (!staged)
         return false;
-    g_autofree char *staged = staged_path(target);
     int cause = write_new_file(staged, data, replaces && durability == BK_PRECIOUS);
     if (cause)
         return bk_error(diag, bk_at(target), "cannot write this: %s; nothing was replaced",
@@ -143,19 +162,30 @@ static void remove_with_folders(const BkStage *stage, char *name) {
     }
 }
 
+static bool unblock(BkStage *stage, const Pending *pending, BkDiag *diag) {
+    if (g_file_test(pending->target, G_FILE_TEST_IS_DIR))
+        return bk_error(diag, bk_at(pending->target),
+                        "wanted to write a file here, found a folder; move it away");
+    return prepare_folder(stage, pending->target, diag);
+}
+
 bool bk_stage_commit(BkStage *stage, BkDiag *diag) {
     for (guint i = 0; i < stage->removals->len; i++)
         remove_with_folders(stage, stage->removals->pdata[i]);
-    for (guint i = 0; i < stage->targets->len; i++) {
-        const char *target = stage->targets->pdata[i];
-        g_autofree char *staged = staged_path(target);
-        if (g_rename(staged, target) != 0)
-            return bk_error(diag, bk_at(target),
+    for (guint i = 0; i < stage->pending->len; i++) {
+        const Pending *pending = &g_array_index(stage->pending, Pending, i);
+        if (pending->blocked && !unblock(stage, pending, diag))
+            return false;
+    }
+    for (guint i = 0; i < stage->pending->len; i++) {
+        Pending *pending = &g_array_index(stage->pending, Pending, i);
+        if (g_rename(pending->staged, pending->target) != 0)
+            return bk_error(diag, bk_at(pending->target),
                             "cannot replace this: %s; close whatever has it open and run again",
                             g_strerror(errno));
-        g_clear_pointer(&stage->targets->pdata[i], g_free);
+        g_clear_pointer(&pending->staged, g_free);
     }
-    g_ptr_array_set_size(stage->targets, 0);
+    g_array_set_size(stage->pending, 0);
     g_ptr_array_set_size(stage->removals, 0);
     g_ptr_array_set_size(stage->created, 0);
     return true;

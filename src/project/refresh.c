@@ -139,7 +139,7 @@ static BkData *reconcile(Update *update, BkData *mine) {
 
 static BkData *update_file(Update *update) {
     size_t *written = &update->refresh->summary.written;
-    if (!bk_path_exists(update->path))
+    if (!bk_path_exists(update->path) || g_file_test(update->path, G_FILE_TEST_IS_DIR))
         return write_file(update, bk_data_ref(update->fresh), BK_REPRODUCIBLE, written);
     g_autoptr(BkData) mine = bk_disk_read(update->path, update->diag);
     if (!mine)
