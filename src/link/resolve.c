@@ -75,10 +75,15 @@ static bool apply_reference(BkSpace *space, const BkReference *reference, BkDiag
     return true;
 }
 
+/* New targets go last: one stored earlier could equal the old value, and pass for untouched. */
 bool bk_space_apply_references(BkSpace *space, BkDiag *diag) {
     bool ok = true;
-    for (guint i = 0; i < space->references->len; i++)
-        ok &= apply_reference(space, &g_array_index(space->references, BkReference, i), diag);
+    for (int always = 0; always <= 1; always++) {
+        for (guint i = 0; i < space->references->len; i++) {
+            const BkReference *reference = &g_array_index(space->references, BkReference, i);
+            ok &= reference->always != always || apply_reference(space, reference, diag);
+        }
+    }
     return ok;
 }
 
