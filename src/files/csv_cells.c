@@ -69,7 +69,8 @@ bool bk_csv_integer(const BkCsv *csv, const BkCsvRow *row, size_t column, BkRang
 
 const char *bk_csv_text(const BkCsvRow *row, size_t column) {
     const char *cell = bk_csv_cell(row, column);
-    return cell + (cell[0] == '\'');
+    const char *start = cell + strspn(cell, " ");
+    return start[0] == '\'' ? start + 1 : cell;
 }
 
 static bool needs_guard(const char *text) {
