@@ -1,0 +1,184 @@
+/* Editors reorder, trim and drop palettes, so a pixel is known by its colour. Its index only
+ * decides between equal colours, and only while the palette is still the exported one. */
+#include "codec/sheet.h"
+
+enum { MAX_REPORTED_TILES = 100 };
+
+typedef struct Reader {
+    const BkSheet *sheet;
+    const BkPicture *exported, *picture;
+    bool trust_indices;
+    const char *name;
+    BkDiag *diag;
+    size_t faulty_tiles, guesses, first_guess;
+} Reader;
+
+typedef struct Pixel {
+    size_t tile, at; /* `at` is its index in the picture */
+    uint8_t old_pen;
+} Pixel;
+
+static BkColour colour_at(const BkPicture *picture, size_t at) {
+    return picture->indices ? picture->palette[picture->indices[at]] : picture->pixels[at];
+}
+
+/* Without alpha, a transparent pen cannot be told from an opaque one of the colour beneath it. */
+static bool shows(const Reader *reader, BkColour found, BkColour pen) {
+    return bk_colours_alike(found, pen) ||
+           (!reader->picture->has_alpha && !((found ^ pen) & BK_RGB_MASK));
+}
+
+static void mark_used(const BkPicture *picture, bool used[BK_MAX_PALETTE]) {
+    for (size_t i = 0, area = bk_picture_area(picture); i < area; i++)
+        used[picture->indices[i]] = true;
+}
+
+static bool palette_agrees(const Reader *reader) {
+    const BkPicture *old = reader->exported, *new = reader->picture;
+    if (!old->indices || !new->indices)
+        return false;
+    for (uint32_t i = 0; i < MIN(old->palette_size, new->palette_size); i++)
+        if (!shows(reader, new->palette[i], old->palette[i]))
+            return false;
+    /* Converting to RGB and back keeps the palette, but gives equal colours one index. */
+    bool was_used[BK_MAX_PALETTE] = {0}, is_used[BK_MAX_PALETTE] = {0};
+    mark_used(old, was_used);
+    mark_used(new, is_used);
+    for (uint32_t gone = 0; gone < old->palette_size; gone++)
+        for (uint32_t i = 0; was_used[gone] && !is_used[gone] && i < new->palette_size; i++)
+            if (is_used[i] && shows(reader, new->palette[i], old->palette[gone]))
+                return false;
+    return true;
+}
+
+static char *describe_colour(BkColour colour) {
+    return bk_is_clear(colour) ? g_strdup("transparent")
+                               : g_strdup_printf("#%06" PRIX32, colour & BK_RGB_MASK);
+}
+
+static BkColour nearest_legal(const BkColour *colours, uint32_t pens, BkColour found) {
+    BkColour best = colours[0];
+    for (uint32_t pen = 1; pen < pens; pen++)
+        if (!bk_is_clear(colours[pen]) &&
+            (bk_is_clear(best) ||
+             bk_colour_distance(found, colours[pen]) < bk_colour_distance(found, best)))
+            best = colours[pen];
+    return best;
+}
+
+static char *describe_fault(const Reader *reader, Pixel pixel, BkColour found) {
+    const BkSheet *sheet = reader->sheet;
+    const BkColouring *colouring = &sheet->tiles->colouring;
+    if (pixel.tile >= sheet->tiles->count)
+        return g_strdup("lies past the last tile, where nothing is stored; undo that edit");
+    if (bk_is_clear(found))
+        return g_strdup("has no pen in this tile; paint it");
+    if (found >> 24 != 0xFF)
+        return g_strdup_printf("is partly transparent (alpha %" PRIu32 "); paint with a hard "
+                               "pencil, fully opaque or fully transparent",
+                               found >> 24);
+    if (reader->picture->indices && reader->exported->indices &&
+        reader->picture->palette_size == reader->exported->palette_size &&
+        reader->picture->indices[pixel.at] == reader->exported->indices[pixel.at])
+        return g_strdup("was changed in the palette; edit the game's palette instead, or give the "
+                        "node 'by_index: true' to ignore the picture's colours");
+    for (uint32_t i = 0; i < colouring->sets * colouring->pens; i++)
+        if (colouring->colours[i] == found)
+            return g_strdup_printf("is in sub-palette %" PRIu32 ", but a tile has only one, and "
+                                   "this is shown in %" PRIu32 "; repaint it, or change the "
+                                   "node's 'sets'",
+                                   i / colouring->pens, bk_sheet_set_of(sheet, pixel.tile));
+    return g_strdup("is not in the palette; repaint it");
+}
+
+static bool refuse_pixel(Reader *reader, Pixel pixel, const BkColour *colours) {
+    if (reader->faulty_tiles++ >= MAX_REPORTED_TILES)
+        return false;
+    BkColour found = colour_at(reader->picture, pixel.at);
+    g_autofree char *colour = describe_colour(found);
+    g_autofree char *fault = describe_fault(reader, pixel, found);
+    g_autofree char *nearest =
+        describe_colour(nearest_legal(colours, reader->sheet->tiles->colouring.pens, found));
+    return bk_error(reader->diag, bk_at(reader->name),
+                    "x %zu, y %zu, tile %zu: %s %s (the nearest legal colour is %s)",
+                    pixel.at % reader->picture->width, pixel.at / reader->picture->width,
+                    pixel.tile, colour, fault, nearest);
+}
+
+static bool match_colour(Reader *reader, Pixel pixel, const BkColour *colours, uint8_t *pen) {
+    const BkColouring *colouring = &reader->sheet->tiles->colouring;
+    BkColour found = colour_at(reader->picture, pixel.at);
+    *pen = pixel.old_pen;
+    if (shows(reader, found, colours[pixel.old_pen]))
+        return true;
+    uint32_t matches = 0;
+    for (uint32_t candidate = colouring->pens; candidate-- > 0;) {
+        if (shows(reader, found, colours[candidate])) {
+            *pen = (uint8_t)candidate;
+            matches++;
+        }
+    }
+    if (matches > 1 && !reader->guesses++)
+        reader->first_guess = pixel.at;
+    /* With no palette described, pen 0 is the background. */
+    bool erased = !matches && colouring->invented && bk_is_clear(found);
+    *pen = erased ? 0 : *pen;
+    return matches || erased;
+}
+
+static bool read_pixel(Reader *reader, Pixel pixel, const BkColour *colours, uint8_t *pen) {
+    const BkTileset *tiles = reader->sheet->tiles;
+    uint32_t by_index = UINT32_MAX;
+    if (reader->trust_indices)
+        by_index = (uint32_t)(reader->picture->indices[pixel.at] -
+                              reader->exported->indices[pixel.at] + pixel.old_pen);
+    *pen = (uint8_t)by_index;
+    bool known = by_index < tiles->colouring.pens || match_colour(reader, pixel, colours, pen);
+    return (known && (pixel.tile < tiles->count || *pen == pixel.old_pen)) ||
+           refuse_pixel(reader, pixel, colours);
+}
+
+static void read_tiles(Reader *reader, uint8_t *pens) {
+    const BkSheet *sheet = reader->sheet;
+    size_t area = bk_layout_area(&sheet->tiles->layout);
+    g_autofree size_t *offsets = bk_sheet_offsets(sheet);
+    for (size_t tile = 0; tile < bk_sheet_cells(sheet); tile++) {
+        const BkColour *colours =
+            bk_colouring_set(&sheet->tiles->colouring, bk_sheet_set_of(sheet, tile));
+        size_t corner = bk_sheet_corner(sheet, tile);
+        uint8_t *own = pens + tile * area;
+        for (size_t i = 0; i < area; i++)
+            if (!read_pixel(reader, (Pixel){tile, corner + offsets[i], own[i]}, colours, own + i))
+                break;
+    }
+}
+
+uint8_t *bk_sheet_read(const BkSheet *sheet, const BkPicture *picture, const char *name,
+                       BkDiag *diag) {
+    g_autoptr(BkPicture) exported = bk_sheet_draw(sheet, bk_at(name), diag);
+    if (!exported)
+        return NULL;
+    if (picture->width != exported->width || picture->height != exported->height) {
+        bk_error(diag, bk_at(name),
+                 "wanted %" PRIu32 "x%" PRIu32 " pixels, found %" PRIu32 "x%" PRIu32
+                 "; a sheet must keep its size",
+                 exported->width, exported->height, picture->width, picture->height);
+        return NULL;
+    }
+    Reader reader = {sheet, exported, picture, .name = name, .diag = diag};
+    reader.trust_indices =
+        (sheet->by_index && picture->indices && exported->indices) || palette_agrees(&reader);
+    g_autofree uint8_t *pens = g_malloc0(bk_picture_area(picture));
+    memcpy(pens, sheet->tiles->pens, sheet->tiles->count * bk_layout_area(&sheet->tiles->layout));
+    read_tiles(&reader, pens);
+    if (reader.faulty_tiles > MAX_REPORTED_TILES)
+        bk_error(diag, bk_at(name), "and likewise in %zu more tiles",
+                 reader.faulty_tiles - MAX_REPORTED_TILES);
+    if (reader.guesses)
+        bk_warn(diag, bk_at(name),
+                "x %zu, y %zu: several pens have this colour, so the lowest is used (%zu such "
+                "pixels in all); to choose, keep the picture indexed, with its palette",
+                reader.first_guess % picture->width, reader.first_guess / picture->width,
+                reader.guesses);
+    return reader.faulty_tiles ? NULL : g_steal_pointer(&pens);
+}

@@ -1,0 +1,156 @@
+/* Tiles, sprites and fonts, as one PNG sheet. The model is a BkTileset. */
+#include "codec/sheet.h"
+#include "files/png.h"
+#include "project/graphics.h"
+#include "project/kind.h"
+
+enum { DEFAULT_COLUMNS = 16 };
+
+static const BkKey set_keys[] = {
+    {"tiles", BK_KEY_RANGE, BK_REQUIRED | BK_MANY, "tile numbers"},
+    {"set", BK_KEY_NUMBER, BK_REQUIRED, "their colour set", .limits = {0, 0xFFFF}},
+    {0},
+};
+
+static const BkKey keys[] = {
+    {"layout", BK_KEY_ANY, BK_REQUIRED, "a name that `bunkai gfx presets` lists, or these keys",
+     .keys = bk_layout_keys},
+    {"count", BK_KEY_NUMBER, 0, "how many tiles; as many as fit by default",
+     .limits = {1, BK_MAX_PICTURE_PIXELS}},
+    {"columns", BK_KEY_NUMBER, 0, "tiles in a row of the sheet; 16 by default",
+     .limits = {1, 4096}},
+    {"rotate", BK_KEY_CHOICE, 0, "degrees clockwise, to show each tile as the player sees it",
+     .choices = bk_rotations},
+    {"colours", BK_KEY_MAP, 0, "where the colours come from; greys by default",
+     .keys = bk_colouring_keys},
+    {"set", BK_KEY_NUMBER, 0, "the colour set to show tiles in; 0 by default",
+     .limits = {0, 0xFFFF}},
+    {"sets", BK_KEY_MAP, BK_MANY, "other sets for some tiles", .keys = set_keys},
+    {"by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, even if it was recoloured"},
+    {0},
+};
+
+static void *tiles_decode(BkNode *node, BkDiag *diag) {
+    BkPeek self = bk_peek_node(node);
+    BkTileset *tiles = bk_tileset_open(&self, diag);
+    if (tiles && node->is_part)
+        bk_node_claim(node, bk_range_sized(node->at.first, (int64_t)tiles->size));
+    return tiles;
+}
+
+static void tiles_free(void *model) {
+    bk_tileset_free(model);
+}
+
+static bool check_set(const BkTileset *tiles, const BkYaml *spec, BkDiag *diag) {
+    int64_t set = bk_yaml_int(spec, "set", 0);
+    return set < tiles->colouring.sets || tiles->colouring.invented ||
+           bk_error(diag, bk_yaml_place(spec, "set"),
+                    "the colour sets are 0 to %" PRIu32 ", found %" PRId64,
+                    tiles->colouring.sets - 1, set);
+}
+
+static bool apply_sets(const BkTileset *tiles, const BkYaml *spec, uint32_t *sets, BkDiag *diag) {
+    const BkYaml *ranges = bk_yaml_get(spec, "tiles");
+    uint32_t set = (uint32_t)bk_yaml_int(spec, "set", 0);
+    for (size_t i = 0; i < bk_yaml_length(ranges); i++) {
+        BkRange range = bk_yaml_range(bk_yaml_item(ranges, i), NULL, (BkRange){0});
+        if (range.last >= (int64_t)tiles->count)
+            return bk_error(diag, ranges->place, "the tiles are 0 to %zu, found %" PRId64,
+                            tiles->count - 1, range.last);
+        for (int64_t tile = range.first; tile <= range.last; tile++)
+            sets[tile] = set;
+    }
+    return check_set(tiles, spec, diag);
+}
+
+/* Owned: the set of each tile, which `sheet` borrows. */
+static uint32_t *plan_sheet(const BkNode *node, BkSheet *sheet, BkDiag *diag) {
+    const BkTileset *tiles = node->model;
+    const BkYaml *options = node->options, *exceptions = bk_yaml_get(options, "sets");
+    g_autofree uint32_t *sets = g_new(uint32_t, tiles->count);
+    int64_t columns = (int64_t)MIN(tiles->count, DEFAULT_COLUMNS);
+    *sheet = (BkSheet){.tiles = tiles,
+                       .columns = (uint32_t)bk_yaml_int(options, "columns", columns),
+                       .sets = sets,
+                       .set = (uint32_t)bk_yaml_int(options, "set", 0),
+                       .by_index = bk_yaml_flag(options, "by_index", false)};
+    for (size_t tile = 0; tile < tiles->count; tile++)
+        sets[tile] = sheet->set;
+    bool ok = check_set(tiles, options, diag);
+    for (size_t i = 0; i < bk_yaml_length(exceptions); i++)
+        ok &= apply_sets(tiles, bk_yaml_item(exceptions, i), sets, diag);
+    return ok ? g_steal_pointer(&sets) : NULL;
+}
+
+static bool tiles_export(const BkNode *node, BkExport *out, BkDiag *diag) {
+    BkSheet sheet;
+    g_autofree uint32_t *sets = plan_sheet(node, &sheet, diag);
+    g_autoptr(BkPicture) picture = sets ? bk_sheet_draw(&sheet, bk_at(node->path), diag) : NULL;
+    return picture && bk_export_file(out, ".png", BK_FILE_BINARY, bk_png_encode(picture), diag);
+}
+
+static void *tiles_import(const BkNode *node, BkImport *in, BkDiag *diag) {
+    const char *name = bk_import_name(in, ".png");
+    BkSheet sheet;
+    g_autofree uint32_t *sets = plan_sheet(node, &sheet, diag);
+    g_autoptr(BkData) file = sets ? bk_import_data(in, ".png", diag) : NULL;
+    g_autoptr(BkPicture) picture = file ? bk_png_decode(bk_data_span(file), name, diag) : NULL;
+    uint8_t *pens = picture ? bk_sheet_read(&sheet, picture, name, diag) : NULL;
+    if (!pens)
+        return NULL;
+    BkTileset *tiles = g_memdup2(node->model, sizeof *tiles);
+    tiles->pens = pens;
+    tiles->colouring = (BkColouring){0};
+    return tiles;
+}
+
+static BkSpan all_pens(const BkTileset *tiles) {
+    return (BkSpan){tiles->pens, tiles->count * bk_layout_area(&tiles->layout)};
+}
+
+static bool tiles_equal(const void *a, const void *b) {
+    return bk_span_equal(all_pens(a), all_pens(b));
+}
+
+static bool tiles_encode(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag) {
+    const BkTileset *tiles = model;
+    BkSpan original = bk_data_span(node->data);
+    uint8_t *bytes = g_memdup2(original.data, original.size);
+    if (encoder->forced) {
+        /* Whatever the encoder then fails to store shows as a difference. */
+        g_autofree uint8_t *blank = g_malloc0(all_pens(tiles).size);
+        bk_layout_encode(&tiles->layout, blank, tiles->count, bytes, tiles->size);
+    }
+    bk_layout_encode(&tiles->layout, tiles->pens, tiles->count, bytes, tiles->size);
+    return bk_encoder_put(encoder, bk_data_take(bytes, original.size), diag);
+}
+
+/* Another view of the same bytes may have been edited too, so only these edits must be there. */
+static bool tiles_recheck(const BkNode *node, const void *model, BkEncoder *encoder,
+                          G_GNUC_UNUSED BkDiag *diag) {
+    const BkTileset *wanted = model, *original = node->model;
+    BkSpan built = bk_data_span(bk_node_output(encoder->host, NULL));
+    g_autofree uint8_t *found = bk_layout_decode(
+        &wanted->layout, bk_span_cut(built, (size_t)node->at.first, wanted->size), wanted->count);
+    bool shared = false;
+    for (guint i = 0; node->is_part && i < node->parent->children->len; i++)
+        shared |= bk_yaml_flag(bk_node_child(node->parent, i)->options, "overlay", false);
+    for (size_t i = 0, size = all_pens(wanted).size; i < size; i++)
+        if (found[i] != wanted->pens[i] && (!shared || wanted->pens[i] != original->pens[i]))
+            return false;
+    return true;
+}
+
+const BkKind bk_kind_tiles = {
+    .name = "tiles",
+    .summary = "Tiles, sprites or a font, as an indexed PNG that is read back by colour.",
+    .keys = keys,
+    .decode = tiles_decode,
+    .free_model = tiles_free,
+    .export = tiles_export,
+    .import = tiles_import,
+    .equal = tiles_equal,
+    .encode = tiles_encode,
+    .recheck = tiles_recheck,
+};
