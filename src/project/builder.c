@@ -100,8 +100,9 @@ static bool link_members(const GPtrArray *members, BkEncoder *encoder, BkDiag *d
 static bool check_member(BkNode *node, BkEncoder *encoder, BkDiag *diag) {
     encoder->node = node;
     const BkSpace *space = g_hash_table_lookup(encoder->spaces, encoder->host);
-    if (space && space->shifted->len && node->kind->audit &&
-        !node->kind->audit(node, encoder, diag))
+    bool shifted = space && (space->shifted->len ||
+                             bk_data_size(space->built) > bk_data_size(space->original));
+    if (shifted && node->kind->audit && !node->kind->audit(node, encoder, diag))
         return false;
     return !node->encoded || bk_node_recheck(node, encoder, diag);
 }

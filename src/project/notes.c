@@ -239,16 +239,21 @@ static bool attach_from_profile(BkNode *node, BkDiag *diag) {
     return ok;
 }
 
-bool bk_notes_attach(BkNode *node, BkDiag *diag) {
-    g_ptr_array_set_size(node->notes, 0);
-    bool ok = attach_from_profile(node, diag);
-    const BkNotes *notes = node->tree->notes;
+static bool attach_from_file(BkNode *node, const BkNotes *notes, BkDiag *diag) {
+    bool ok = true;
     const GPtrArray *lines = notes ? g_hash_table_lookup(notes->by_node, node->path) : NULL;
     for (guint i = 0; node->kind->facts && lines && i < lines->len; i++) {
         Line *line = lines->pdata[i];
         ok &= !line->note.node || attach(node, &line->note, diag);
     }
     return ok;
+}
+
+bool bk_notes_attach(BkNode *node, BkDiag *diag) {
+    g_ptr_array_set_size(node->notes, 0);
+    bool ok = attach_from_profile(node, diag);
+    ok &= attach_from_file(node, node->tree->evidence, diag);
+    return attach_from_file(node, node->tree->notes, diag) && ok;
 }
 
 void bk_notes_warn_of_strays(const BkNotes *notes, const GPtrArray *nodes, BkDiag *diag) {

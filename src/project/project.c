@@ -24,6 +24,7 @@ void bk_project_free(BkProject *project) {
     bk_profile_free(project->profile);
     bk_game_free(project->game);
     bk_notes_free(project->notes);
+    bk_notes_free(project->evidence);
     bk_ledger_free(project->ledger);
     bk_settings_free(project->settings);
     bk_arena_free(project->translations);
@@ -44,10 +45,15 @@ const char *bk_project_path(BkProject *project, const char *name) {
     return kept;
 }
 
+static BkNotes *read_notes(BkProject *project, const char *name, BkDiag *diag) {
+    const char *path = bk_project_path(project, name);
+    g_autofree char *text = bk_path_exists(path) ? bk_text_read(path, NULL, diag) : g_strdup("");
+    return text ? bk_notes_parse(text, path, diag) : NULL;
+}
+
 bool bk_project_read_state(BkProject *project, bool need_ledger, BkDiag *diag) {
     const char *settings = bk_project_path(project, BK_SETTINGS_FILE);
     const char *ledger = bk_project_path(project, BK_LEDGER_FILE);
-    const char *notes = bk_project_path(project, BK_NOTES_FILE);
     if (need_ledger && !bk_path_exists(settings))
         return bk_error(diag, bk_at(project->folder),
                         "wanted a project, found no " BK_SETTINGS_FILE
@@ -61,9 +67,9 @@ bool bk_project_read_state(BkProject *project, bool need_ledger, BkDiag *diag) {
             diag, bk_at(ledger),
             "this is missing; unpack again to restore it, which keeps every edited file");
     project->ledger = bk_path_exists(ledger) ? bk_ledger_read(ledger, diag) : bk_ledger_new();
-    g_autofree char *text = bk_path_exists(notes) ? bk_text_read(notes, NULL, diag) : g_strdup("");
-    project->notes = text ? bk_notes_parse(text, notes, diag) : NULL;
-    return project->ledger && project->notes;
+    project->notes = read_notes(project, BK_NOTES_FILE, diag);
+    project->evidence = read_notes(project, BK_EVIDENCE_FILE, diag);
+    return project->ledger && project->notes && project->evidence;
 }
 
 bool bk_project_read_game(BkProject *project, const char *game, BkPinning pinning, BkDiag *diag) {
@@ -97,6 +103,8 @@ bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag) {
     project->shape = shape_of(project);
     project->tree =
         bk_tree_new(project->game, project->profile, project->notes, &project->work, diag);
+    if (project->tree)
+        project->tree->evidence = project->evidence;
     return project->tree != NULL;
 }
 

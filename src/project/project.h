@@ -9,6 +9,7 @@
 #define BK_FILES_FOLDER "files"
 #define BK_PROFILE_FILE "profile.yaml"
 #define BK_NOTES_FILE "notes.txt"
+#define BK_EVIDENCE_FILE "evidence.txt"
 
 typedef struct BkProject {
     char *folder;
@@ -17,6 +18,7 @@ typedef struct BkProject {
     BkSettings *settings;
     BkLedger *ledger;
     BkNotes *notes;
+    BkNotes *evidence; /* what runs have seen, in the same syntax */
     BkGame *game;
     BkProfile *profile;
     BkTree *tree;

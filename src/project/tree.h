@@ -7,7 +7,7 @@
 struct BkTree {
     BkNode *root; /* has the game's files as children, and no bytes or kind */
     const BkProfile *profile;
-    const BkNotes *notes; /* may be NULL */
+    const BkNotes *notes, *evidence; /* either may be NULL */
     BkWork work, quiet_work;
     bool exact;   /* every hash that the profile gives has matched */
     bool closing; /* nodes are being freed, in any order */

@@ -1,0 +1,43 @@
+#include "bunkai/code.h"
+#include "cli.h"
+
+static const CliOption options[] = {
+    {"output", CLI_TEXT, "FILE.asm", "the listing to write; standard output by default"},
+    {"profile", CLI_TEXT, "NAME-or-FILE", "list the first code node of this profile"},
+    {0},
+};
+
+static void print_json(const BkDisassembly *result) {
+    json_t *code = json_array();
+    for (size_t i = 0; i < result->code_count; i++)
+        json_array_append_new(code, json_pack("[II]", (json_int_t)result->code[i].first,
+                                              (json_int_t)result->code[i].last));
+    cli_print_json(json_pack("{so}", "code", code));
+}
+
+static bool run(Cli *cli) {
+    BkDisassembleOptions disassemble = {.file = cli_argument(cli, 0),
+                                        .profile = cli_text(cli, "profile"),
+                                        .output = cli_text(cli, "output")};
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    if (!cli_program(cli, entries, &disassemble.program))
+        return false;
+    BkDisassembly *result = bk_disassemble(&disassemble, cli->diag);
+    if (!result)
+        return false;
+    if (cli_flag(cli, "json"))
+        print_json(result);
+    else if (!disassemble.output)
+        fputs(result->listing, stdout);
+    bk_disassembly_free(result);
+    return true;
+}
+
+const CliCommand cli_command_disasm = {
+    "disasm",
+    "FILE",
+    "Disassemble a program into a listing that assembles to the same bytes",
+    "bunkai disasm game.bin --cpu z80 --load 0x8000 --entry 0x8000 -o game.asm",
+    {options, cli_program_options, cli_json_options},
+    run,
+};

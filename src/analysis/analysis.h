@@ -1,0 +1,74 @@
+/* What each byte of a program is, and what refers to what. */
+#pragma once
+
+#include "base/ranges.h"
+#include "cpu/cpu.h"
+
+/* Marks are kept for every address, also those outside the program. */
+typedef enum BkMark {
+    /* Given by the caller. */
+    BK_MARK_OWN = 1 << 0,   /* one of the program's bytes */
+    BK_MARK_ENTRY = 1 << 1, /* entered from outside */
+    BK_MARK_DATA = 1 << 2,  /* never code */
+    BK_MARK_TEXT = 1 << 3,
+    BK_MARK_WORD = 1 << 4,    /* starts a word */
+    BK_MARK_NUMBER = 1 << 5,  /* holds no address */
+    BK_MARK_SETTLED = 1 << 6, /* needs no check when code moves */
+    BK_MARK_PADDING = 1 << 7,
+    BK_MARK_MOVABLE = 1 << 8,     /* an entry that nothing outside relies on */
+    BK_MARK_NOTED = 1 << 9,       /* an address is said to be stored here, or in this instruction */
+    BK_MARK_NOTED_CODE = 1 << 10, /* and it is the address of code */
+    BK_MARK_SEED = 1 << 11,       /* code is said to start here */
+    BK_MARK_EXECUTED = 1 << 12,
+
+    /* Found. */
+    BK_MARK_START = 1 << 13,   /* an instruction starts here */
+    BK_MARK_CODE = 1 << 14,    /* a byte of an instruction */
+    BK_MARK_POINTER = 1 << 15, /* starts a data word that is an address */
+    BK_MARK_ADDRESS = 1 << 16, /* this instruction's operand is certainly an address */
+    BK_MARK_CALLED = 1 << 17,
+    BK_MARK_JUMPED = 1 << 18,
+    BK_MARK_USED = 1 << 19,       /* read, written or pointed at */
+    BK_MARK_UNRESOLVED = 1 << 20, /* a jump whose targets are unknown */
+    BK_MARK_NEIGHBOUR = 1 << 21,  /* belongs to another node, and may move with it */
+} BkMark;
+
+/* A place that holds, or may hold, an address. */
+typedef struct BkUse {
+    uint32_t from;                 /* the instruction or data word */
+    uint32_t field_at, field_size; /* an address; size as in BkInstruction */
+    uint32_t target;
+    BkAccess access;
+    bool certain;
+} BkUse;
+
+typedef struct BkAnalysis {
+    const BkCpu *cpu;
+    uint8_t *memory; /* by address; zero outside the program */
+    uint32_t *marks; /* BkMark, by address */
+    BkRanges *own;   /* the program's addresses */
+    GArray *uses;    /* BkUse, in address order */
+} BkAnalysis;
+
+BkAnalysis *bk_analysis_new(const BkCpu *cpu);
+void bk_analysis_free(BkAnalysis *analysis);
+/* The bytes must fit the address space. */
+void bk_analysis_add_bytes(BkAnalysis *analysis, uint32_t address, BkSpan bytes);
+/* Marks every `step`th address of the range that exists. */
+void bk_analysis_mark(BkAnalysis *analysis, BkRange range, uint32_t step, uint32_t marks);
+/* Call once, when all bytes and marks are given. */
+void bk_analysis_run(BkAnalysis *analysis);
+
+/* False unless a whole instruction of the program's own bytes lies there. */
+bool bk_analysis_decode(const BkAnalysis *analysis, uint32_t address, BkInstruction *out);
+/* Owned: the addresses that have any of `marks`. */
+BkRanges *bk_analysis_ranges(const BkAnalysis *analysis, uint32_t marks);
+
+static inline bool bk_marked(const BkAnalysis *analysis, int64_t address, uint32_t marks) {
+    return address >= 0 && address < analysis->cpu->address_count &&
+           (analysis->marks[address] & marks);
+}
+
+static inline uint32_t bk_analysis_word(const BkAnalysis *analysis, uint32_t address) {
+    return (uint32_t)bk_load(analysis->memory + address, 2, BK_LITTLE);
+}

@@ -1,0 +1,117 @@
+/* A listing back into the link. */
+#include "kinds/code/code.h"
+
+static bool may_change_size(const BkNode *node) {
+    const BkNode *host = bk_node_host(node);
+    int64_t size = (int64_t)bk_data_size(host->data);
+    return !host->is_part && bk_yaml_int(host->options, "max_size", 0) > size &&
+           bk_ranges_hold(node->extents, size - 1);
+}
+
+static void place(const BkNode *node, const BkAssembly *assembly, BkSpace *space,
+                  const BkRanges *room) {
+    if (may_change_size(node))
+        space->size = bk_ranges_at(node->extents, node->extents->len - 1).first;
+    bk_assembly_place(assembly, space, node->load, room);
+}
+
+static bool check_sections(const BkNode *node, const BkAssembly *assembly, BkDiag *diag) {
+    const BkNode *host = bk_node_host(node);
+    int64_t size =
+        MAX((int64_t)bk_data_size(host->data), bk_yaml_int(host->options, "max_size", 0));
+    bool ok = true;
+    for (guint i = 0; i < assembly->sections->len; i++) {
+        const BkSection *section = bk_assembly_section(assembly, i);
+        if (section->bytes->len &&
+            !bk_range_holds((BkRange){0, size - 1}, section->address - node->load))
+            ok = bk_error(diag, section->place,
+                          "bytes are put at 0x%04" PRIX64
+                          ", outside %s; correct or add the org, and "
+                          "name variables with equ",
+                          section->address, host->path);
+    }
+    return ok;
+}
+
+/* Linking it alone finds its own faults, and whether it has changed at all. */
+static bool try_link(const BkNode *node, BkCode *code, BkDiag *diag) {
+    const BkNode *host = bk_node_host(node);
+    g_autoptr(BkLink) link = bk_link_new();
+    BkSpace *space = bk_link_add_space(link, host->path, host->data);
+    space->max_size = INT64_MAX;
+    place(node, code->assembly, space, NULL);
+    if (!bk_link_run(link, diag))
+        return false;
+    g_autoptr(BkRanges) left_out = g_array_copy(node->extents);
+    for (guint i = 0; i < space->fragments->len; i++) {
+        const BkFragment *fragment = space->fragments->pdata[i];
+        bk_ranges_remove(left_out, bk_range_sized(fragment->offset, fragment->bytes->len));
+    }
+    code->trial = bk_data_ref(space->built);
+    code->unchanged = left_out->len == 0 && bk_data_equal(space->built, host->data);
+    return true;
+}
+
+void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag) {
+    g_autofree char *text = bk_import_text(in, BK_CODE_SUFFIX, diag);
+    if (!text)
+        return NULL;
+    const BkCode *original = node->model;
+    BkCode *code = g_new0(BkCode, 1);
+    bool ok;
+    const char *name = bk_import_name(in, BK_CODE_SUFFIX);
+    code->assembly =
+        bk_assembly_new(original->analysis->cpu, text, name, bk_import_folder(in), &ok, diag);
+    if (ok && code->assembly->statements->len == 0 && node->extents->len)
+        ok = bk_error(diag, bk_at(name),
+                      "this listing is empty; delete it and unpack again to restore it");
+    if (!check_sections(node, code->assembly, diag) || !try_link(node, code, diag) || !ok)
+        g_clear_pointer(&code, bk_code_free);
+    return code;
+}
+
+/* A generated equ for something in another part goes wherever that goes. */
+static void follow_neighbours(const BkNode *node, const BkAssembly *assembly,
+                              const BkSpace *space) {
+    for (guint i = 0; i < assembly->equates->len; i++) {
+        const BkEquate *equate = &g_array_index(assembly->equates, BkEquate, i);
+        const BkExpr *value = equate->symbol->value;
+        int64_t offset;
+        if (value->type != BK_EXPR_NUMBER || value->value != bk_listing_mark(equate->comment))
+            continue;
+        const BkNode *owner = bk_code_locate(node, value->value, &offset);
+        if (owner && owner != node) {
+            equate->symbol->followed_space = space;
+            equate->symbol->followed_offset = offset;
+        }
+    }
+}
+
+bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder,
+                    G_GNUC_UNUSED BkDiag *diag) {
+    const BkCode *code = model;
+    BkSpace *space = bk_encoder_space(encoder);
+    guint first = space->fragments->len;
+    follow_neighbours(node, code->assembly, space);
+    place(node, code->assembly, space, node->extents);
+    bk_code_trace_origins(node, space, (BkFragment *const *)space->fragments->pdata + first);
+    return true;
+}
+
+bool bk_code_recheck(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag) {
+    const BkAssembly *assembly = ((const BkCode *)model)->assembly;
+    BkSpan built = bk_data_span(bk_encoder_space(encoder)->built);
+    for (guint i = 0; i < assembly->statements->len; i++) {
+        const BkStatement *line = &g_array_index(assembly->statements, BkStatement, i);
+        int64_t address = bk_assembly_section(assembly, line->section)->address + line->at;
+        BkInstruction instruction;
+        if (line->form &&
+            (!assembly->cpu->decode(bk_span_cut(built, (size_t)(address - node->load), line->size),
+                                    (uint32_t)address, &instruction) ||
+             instruction.form != line->form))
+            return bk_error(diag, line->place,
+                            "the built bytes are not this instruction; does the "
+                            "profile put a pointer or checksum here?");
+    }
+    return true;
+}

@@ -1,0 +1,134 @@
+/* Machine code, as an assembly listing. */
+#include "kinds/code/code.h"
+
+static const BkKey keys[] = {
+    {"cpu", BK_KEY_CHOICE, BK_REQUIRED, "the processor", .choices = bk_cpu_names},
+    {"entries", BK_KEY_NUMBER, BK_MANY,
+     "addresses at which it is entered from outside, and which must stay; its first by default"},
+    {0},
+};
+
+void bk_code_free(void *model) {
+    BkCode *code = model;
+    bk_arena_free(code->arena);
+    bk_analysis_free(code->analysis);
+    g_clear_pointer(&code->annotations, g_hash_table_unref);
+    g_clear_pointer(&code->items, g_array_unref);
+    g_free(code->item_at);
+    g_free(code->names);
+    bk_assembly_free(code->assembly);
+    bk_data_unref(code->trial);
+    g_free(code);
+}
+
+static bool load_bytes(BkNode *node, BkAnalysis *analysis, BkDiag *diag) {
+    if (!node->is_part)
+        bk_node_claim(node, node->at);
+    if (node->at.first + node->load < 0 ||
+        node->at.last + node->load >= analysis->cpu->address_count)
+        return bk_error(
+            diag, bk_at(node->path),
+            "%" PRId64 " bytes at 0x%04" PRIX64 " do not fit the %" PRIu32 " addresses of the %s; "
+            "correct the load address, or describe each bank as a part with 'at' and 'load'",
+            bk_range_size(node->at), node->at.first + node->load, analysis->cpu->address_count,
+            analysis->cpu->name);
+    BkSpan host = bk_data_span(bk_node_host(node)->data);
+    for (guint i = 0; i < node->extents->len; i++) {
+        BkRange extent = bk_ranges_at(node->extents, i);
+        bk_analysis_add_bytes(
+            analysis, (uint32_t)(extent.first + node->load),
+            bk_span_cut(host, (size_t)extent.first, (size_t)bk_range_size(extent)));
+    }
+    return true;
+}
+
+/* The linker keeps these right even where the listing has no label: those that point into another
+ * part, and those that were noted since the listing was written. */
+static void publish_references(BkNode *node, BkAnalysis *analysis) {
+    for (guint i = 0; i < analysis->uses->len; i++) {
+        const BkUse *use = &g_array_index(analysis->uses, BkUse, i);
+        int64_t offset;
+        const BkNode *owner =
+            use->field_size == 2 ? bk_code_locate(node, use->target, &offset) : NULL;
+        if (owner && owner != node)
+            analysis->marks[use->target] |= BK_MARK_NEIGHBOUR;
+        if (owner && use->certain &&
+            (owner != node || bk_marked(analysis, use->from, BK_MARK_NOTED) ||
+             bk_marked(analysis, use->field_at, BK_MARK_NOTED)))
+            bk_node_add_reference(
+                node, (BkNodeReference){bk_pointer_format(NULL, use->target - offset),
+                                        bk_pointer_site(use->field_at - node->load), offset});
+    }
+}
+
+static bool analyse(BkNode *node, BkCode *code, BkDiag *diag) {
+    const BkCpu *cpu = code->analysis->cpu;
+    code->annotations = bk_listing_annotations(node, code->arena, cpu->is_reserved, diag);
+    if (!load_bytes(node, code->analysis, diag) ||
+        !bk_code_apply_hints(node, code->analysis, diag) || !code->annotations)
+        return false;
+    bk_analysis_run(code->analysis);
+    publish_references(node, code->analysis);
+    bk_code_lay_out(code);
+    return bk_code_name_addresses(node, code, diag);
+}
+
+static void *code_decode(BkNode *node, BkDiag *diag) {
+    const BkCpu *cpu = bk_cpu_find(bk_yaml_text(node->options, "cpu", ""));
+    BkCode *code = g_new(BkCode, 1);
+    *code = (BkCode){.arena = bk_arena_new(),
+                     .analysis = bk_analysis_new(cpu),
+                     .items = g_array_new(FALSE, FALSE, sizeof(BkItem)),
+                     .item_at = g_new0(uint32_t, cpu->address_count),
+                     .names = g_new0(const char *, cpu->address_count),
+                     .unchanged = true};
+    if (!analyse(node, code, diag))
+        g_clear_pointer(&code, bk_code_free);
+    return code;
+}
+
+static bool code_export(const BkNode *node, BkExport *out, BkDiag *diag) {
+    return bk_export_file(out, BK_CODE_SUFFIX, BK_FILE_TEXT,
+                          bk_data_take_string(bk_code_write_listing(node)), diag);
+}
+
+static bool code_equal(const void *a, const void *b) {
+    return ((const BkCode *)a)->unchanged && ((const BkCode *)b)->unchanged;
+}
+
+/* A listing that gives the same bytes may still have new labels for things that now move. */
+static void code_bind(const BkNode *node, BkEncoder *encoder) {
+    if (node->imported)
+        bk_code_encode(node, node->imported, encoder, NULL);
+}
+
+static void code_measure(const BkNode *node, BkProgress *progress) {
+    const BkCode *code = node->model;
+    for (uint32_t address = 0; address < code->analysis->cpu->address_count; address++) {
+        const BkAnnotation *annotation = bk_code_annotation(code, address);
+        progress->labels += code->names[address] != NULL;
+        progress->named_labels += annotation && annotation->name;
+        progress->comments += annotation && (annotation->comment || annotation->above);
+    }
+}
+
+const BkKind bk_kind_code = {
+    .name = "code",
+    .summary = "Machine code and the data among it, as an assembly listing. As a part, it takes "
+               "what other parts leave of its range.",
+    .flags = BK_KIND_FILLS,
+    .keys = keys,
+    .facts = bk_code_facts,
+    .decode = code_decode,
+    .free_model = bk_code_free,
+    .export = code_export,
+    .import = bk_code_import,
+    .equal = code_equal,
+    .harvest = bk_listing_harvest,
+    .merge = bk_listing_merge,
+    .encode = bk_code_encode,
+    .bind = code_bind,
+    .recheck = bk_code_recheck,
+    .audit = bk_code_audit,
+    .measure = code_measure,
+};

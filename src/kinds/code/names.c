@@ -1,0 +1,106 @@
+#include "kinds/code/names.h"
+
+#include "base/number.h"
+#include "kinds/code/code.h"
+
+enum {
+    LABEL_MARKS = BK_MARK_ENTRY | BK_MARK_SEED | BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_USED
+};
+
+static const char *own_prefix(const BkAnalysis *analysis, uint32_t address) {
+    if (!bk_marked(analysis, address, BK_MARK_CODE))
+        return "data";
+    if (bk_marked(analysis, address, BK_MARK_ENTRY))
+        return "entry";
+    return bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_SEED) ? "sub" : "loc";
+}
+
+static void start_name(const BkNode *node, const BkAnalysis *analysis, uint32_t address,
+                       GString *name) {
+    int64_t offset;
+    const BkNode *other = NULL;
+    if (bk_marked(analysis, address, BK_MARK_OWN))
+        g_string_assign(name, own_prefix(analysis, address));
+    else if ((other = bk_code_locate(node, address, &offset)) && other->kind != &bk_kind_free)
+        g_string_append(g_string_assign(name, g_ascii_isalpha(*other->name) ? "" : "in_"),
+                        other->name);
+    else
+        g_string_assign(
+            name, bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED) ? "ext" : "ram");
+    for (char *c = name->str; other && *c; c++)
+        *c = (char)(g_ascii_isalnum(*c) ? *c : '_');
+}
+
+/* A use of an address inside a line is written from the line's own label. */
+static void mark_lines_that_hold_targets(BkCode *code) {
+    BkAnalysis *analysis = code->analysis;
+    for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
+        bool wanted = bk_marked(analysis, address, LABEL_MARKS);
+        if (wanted && bk_marked(analysis, address, BK_MARK_OWN) &&
+            code->item_at[address] != address)
+            analysis->marks[code->item_at[address]] |= BK_MARK_USED;
+    }
+}
+
+static bool report_twin(const BkCode *code, uint32_t earlier, uint32_t address, BkDiag *diag) {
+    const BkAnnotation *annotation = bk_code_annotation(code, address);
+    if (!annotation || !annotation->name)
+        annotation = bk_code_annotation(code, earlier);
+    return bk_error(diag, annotation->name_place,
+                    "both 0x%04" PRIX32 " and 0x%04" PRIX32 " are called '%s'; rename one of them",
+                    earlier, address, code->names[address]);
+}
+
+bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
+    const BkAnalysis *analysis = code->analysis;
+    mark_lines_that_hold_targets(code);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) name = g_string_new(NULL);
+    bool annotated = g_hash_table_size(code->annotations) > 0, ok = true;
+    const char *scope = "";
+    for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
+        const BkAnnotation *annotation = annotated ? bk_code_annotation(code, address) : NULL;
+        bool own = bk_marked(analysis, address, BK_MARK_OWN);
+        bool is_label = own && code->item_at[address] == address;
+        if (annotation && annotation->name)
+            g_string_append(g_string_assign(name, own && *annotation->name == '.' ? scope : ""),
+                            annotation->name);
+        else if (own ? is_label && bk_marked(analysis, address, LABEL_MARKS)
+                     : annotation || bk_marked(analysis, address, LABEL_MARKS & ~BK_MARK_ENTRY)) {
+            start_name(node, analysis, address, name);
+            bk_append_hex(g_string_append_c(name, '_'), address, 4);
+        } else
+            continue;
+        code->names[address] = bk_arena_text(code->arena, name->str, name->len);
+        if (is_label && !(annotation && annotation->name && *annotation->name == '.'))
+            scope = code->names[address];
+        void *earlier;
+        if (annotated && g_hash_table_lookup_extended(taken, name->str, NULL, &earlier))
+            ok = report_twin(code, GPOINTER_TO_UINT(earlier), address, diag);
+        if (annotated)
+            g_hash_table_insert(taken, (char *)code->names[address], GUINT_TO_POINTER(address));
+    }
+    return ok;
+}
+
+const char *bk_code_name_at(const BkNode *node, uint32_t address) {
+    const BkCode *code = node->kind == &bk_kind_code ? node->model : NULL;
+    return code && address < code->analysis->cpu->address_count ? code->names[address] : NULL;
+}
+
+bool bk_code_find_name(const BkNode *node, const char *name, uint32_t *address) {
+    if (node->kind != &bk_kind_code || !node->model)
+        return false;
+    const BkCode *code = node->model, *edited = node->imported;
+    const BkSymbol *symbol = edited ? bk_symbols_find(edited->assembly->symbols, name) : NULL;
+    int64_t value;
+    if (symbol && bk_symbols_evaluate(edited->assembly->symbols, symbol->value, symbol->place, NULL,
+                                      &value)) {
+        *address = (uint32_t)(symbol->known ? symbol->known_value : value);
+        return true;
+    }
+    for (*address = 0; *address < code->analysis->cpu->address_count; ++*address)
+        if (code->names[*address] && strcmp(code->names[*address], name) == 0)
+            return true;
+    return false;
+}

@@ -1,0 +1,247 @@
+#include "kinds/listing/outline.h"
+
+#include "base/lines.h"
+
+enum { MARK_DIGITS = 4, MAX_MARK_DIGITS = 8 };
+
+/* The '@' of the mark, which is first in the comment or follows another semicolon. */
+static const char *find_mark(const char *comment, size_t *digits) {
+    for (const char *at = comment; at && *at && *at != '\n'; at++) {
+        if (*at != '@' || (at > comment && at[-1] != ';'))
+            continue;
+        for (*digits = 0; g_ascii_isxdigit(at[1 + *digits]);)
+            ++*digits;
+        if (*digits >= MARK_DIGITS && *digits <= MAX_MARK_DIGITS &&
+            !g_ascii_isalnum(at[1 + *digits]))
+            return at;
+    }
+    return NULL;
+}
+
+int64_t bk_listing_mark(const char *comment) {
+    size_t digits;
+    const char *mark = find_mark(comment, &digits);
+    int64_t address = mark ? 0 : -1;
+    for (size_t i = 1; mark && i <= digits; i++)
+        address = address * 16 + g_ascii_xdigit_value(mark[i]);
+    return address;
+}
+
+/* Takes the mark and its remark out of a comment; what was typed on either side remains. */
+static void split_comment(BkArena *arena, const char *comment, BkLine *line) {
+    size_t digits;
+    const char *mark = find_mark(comment, &digits), *after = "";
+    if (mark) {
+        line->address = bk_listing_mark(comment);
+        after = mark + 1 + digits;
+        const char *close = *after == '{' ? strchr(after, '}') : NULL;
+        line->remark = close ? bk_arena_text(arena, after + 1, (size_t)(close - after - 1)) : NULL;
+        after = close ? close + 1 : after;
+        after += strspn(after, " \t;");
+    }
+    if (mark == comment && !*after)
+        return;
+    size_t length = mark ? (size_t)MAX(mark - comment - 1, 0) : strlen(comment);
+    char *before = g_strstrip(bk_arena_text(arena, comment, length));
+    char *words =
+        g_strchomp(bk_arena_printf(arena, "%s%s%s", before, *before && *after ? " " : "", after));
+    line->comment = *words ? words : NULL;
+}
+
+static const char *full_name(BkArena *arena, const char *scope, BkToken name) {
+    return *name.text == '.' ? bk_arena_printf(arena, "%s%.*s", scope, (int)name.length, name.text)
+                             : bk_arena_text(arena, name.text, name.length);
+}
+
+static void add_comment_line(BkOutline *outline, BkLine line, const char *text,
+                             const char *comment) {
+    line.text = bk_arena_text(outline->arena, text, strlen(text));
+    if (comment && *comment != '|' && bk_listing_mark(comment) < 0) {
+        line.type = BK_LINE_COMMENT;
+        comment += *comment == ' ';
+        line.comment = g_strchomp(bk_arena_text(outline->arena, comment, strlen(comment)));
+    }
+    g_array_append_val(outline->lines, line);
+}
+
+static void add_statement(BkOutline *outline, BkLine line, const char *text, BkLexer *lexer) {
+    const char *end = lexer->cursor;
+    for (; lexer->token.type != BK_TOKEN_END; bk_lex_next(lexer))
+        end = lexer->cursor;
+    /* What cannot be read is kept whole, as the user's own. */
+    end = lexer->failed ? text + strlen(text) : end;
+    line.type = BK_LINE_STATEMENT;
+    line.text = bk_arena_text(outline->arena, text, (size_t)(end - text));
+    line.tail = bk_arena_text(outline->arena, end, strlen(end));
+    if (lexer->comment && !lexer->failed)
+        split_comment(outline->arena, lexer->comment, &line);
+    g_array_append_val(outline->lines, line);
+}
+
+static bool at_label(const BkLexer *lexer, BkLexer *after) {
+    *after = *lexer;
+    bk_lex_next(after);
+    return lexer->token.type == BK_TOKEN_NAME && bk_lex_accept(after, ':') &&
+           !bk_token_is(after->token, "equ") && !bk_lex_at(after, '=');
+}
+
+static void add_line(BkOutline *outline, const char *text, uint32_t number, const char **scope) {
+    BkLine line = {.number = number, .tail = "", .scope = *scope, .address = -1};
+    BkLexer lexer, after;
+    bk_lex_start(&lexer, text, bk_at(NULL), NULL);
+    while (at_label(&lexer, &after)) {
+        BkLine label = line;
+        label.type = BK_LINE_LABEL;
+        label.text = full_name(outline->arena, *scope, lexer.token);
+        line.scope = *scope = *lexer.token.text == '.' ? *scope : label.text;
+        text = strchr(lexer.cursor, ':') + 1;
+        lexer = after;
+        /* A comment beside a label counts as one above it. */
+        bool ends = lexer.token.type == BK_TOKEN_END && !lexer.failed;
+        if (ends && lexer.comment)
+            add_comment_line(outline, line, lexer.comment - 1, lexer.comment);
+        g_array_append_val(outline->lines, label);
+        if (ends)
+            return;
+    }
+    if (lexer.token.type == BK_TOKEN_END && !lexer.failed)
+        add_comment_line(outline, line, text, lexer.comment);
+    else
+        add_statement(outline, line, text, &lexer);
+}
+
+static void record_name(BkOutline *outline, BkAnnotation *annotation, const char *name,
+                        const BkLine *line) {
+    annotation->name = bk_listing_spell(name, line->scope);
+    annotation->name_place = bk_at_line("", line->number);
+    g_hash_table_insert(outline->addresses, (char *)name, GUINT_TO_POINTER(line->address));
+    g_hash_table_insert(outline->full_names, GUINT_TO_POINTER(line->address), (char *)name);
+}
+
+typedef struct Linker {
+    BkOutline *outline;
+    const BkOutline *base;
+    GHashTable *defined; /* the labels of this listing */
+} Linker;
+
+static bool base_address(const Linker *linker, const char *name, int64_t *address) {
+    void *found;
+    if (!linker->base || !g_hash_table_lookup_extended(linker->base->addresses, name, NULL, &found))
+        return false;
+    *address = GPOINTER_TO_UINT(found);
+    return true;
+}
+
+/* Lines first..last lead up to a marked statement; those from `attached` on have no statement
+ * between them and it. An old label keeps its address when code is inserted beneath it. */
+static BkLine *choose_label(const Linker *linker, guint first, guint attached, guint last) {
+    int64_t address = bk_outline_line(linker->outline, last)->address, known;
+    const char *old = linker->base ? bk_outline_get(linker->base->full_names, address) : NULL;
+    bool renamed = old && !g_hash_table_contains(linker->defined, old);
+    BkLine *chosen = NULL;
+    for (guint i = first; i < last; i++) {
+        BkLine *line = bk_outline_line(linker->outline, i);
+        if (line->type != BK_LINE_LABEL)
+            continue;
+        bool is_old = base_address(linker, line->text, &known);
+        if (is_old && known == address)
+            return line;
+        bool available = !is_old || i >= attached;
+        if (available && (renamed || (!old && !is_old && i >= attached)) &&
+            (!chosen || i >= attached) &&
+            !(chosen && chosen >= bk_outline_line(linker->outline, attached)))
+            chosen = line;
+    }
+    return chosen;
+}
+
+static void link_equate(BkOutline *outline, BkAnnotation *annotation, const BkLine *statement) {
+    BkLexer lexer;
+    bk_lex_start(&lexer, statement->text, bk_at(NULL), NULL);
+    BkToken name = lexer.token;
+    bk_lex_next(&lexer);
+    bk_lex_accept(&lexer, ':');
+    if (name.type == BK_TOKEN_NAME && (bk_token_is(lexer.token, "equ") || bk_lex_at(&lexer, '=')))
+        record_name(outline, annotation, full_name(outline->arena, statement->scope, name),
+                    statement);
+}
+
+static void link_statement(const Linker *linker, guint first, guint attached, guint last) {
+    BkOutline *outline = linker->outline;
+    const BkLine *statement = bk_outline_line(outline, last);
+    BkAnnotation *annotation = bk_arena_alloc(outline->arena, sizeof *annotation);
+    annotation->comment = statement->comment;
+    g_hash_table_insert(outline->annotations, GUINT_TO_POINTER(statement->address), annotation);
+    g_hash_table_insert(outline->remarks, GUINT_TO_POINTER(statement->address),
+                        (char *)statement->remark);
+    link_equate(outline, annotation, statement);
+    BkLine *label = annotation->name ? NULL : choose_label(linker, first, attached, last);
+    if (label) {
+        label->address = statement->address;
+        record_name(outline, annotation, label->text, label);
+    }
+    /* Comments belong to the address if no new code lies between them and it or its label. */
+    guint start = label ? MIN(attached, (guint)(label - bk_outline_line(outline, 0))) : attached;
+    guint end = start < attached ? start : last;
+    while (start > first && bk_outline_line(outline, start - 1)->type != BK_LINE_STATEMENT)
+        start--;
+    for (guint i = start; i < end; i++) {
+        BkLine *line = bk_outline_line(outline, i);
+        if (line->type != BK_LINE_COMMENT)
+            continue;
+        line->address = statement->address;
+        annotation->above = annotation->above ? bk_arena_printf(outline->arena, "%s\n%s",
+                                                                annotation->above, line->comment)
+                                              : line->comment;
+    }
+}
+
+static void link_lines(BkOutline *outline, const BkOutline *base) {
+    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < outline->lines->len; i++)
+        if (bk_outline_line(outline, i)->type == BK_LINE_LABEL)
+            g_hash_table_add(defined, (char *)bk_outline_line(outline, i)->text);
+    Linker linker = {outline, base, defined};
+    for (guint i = 0, first = 0, attached = 0; i < outline->lines->len; i++) {
+        BkLine *line = bk_outline_line(outline, i);
+        if (line->type != BK_LINE_STATEMENT)
+            continue;
+        /* A line that was copied with its mark, or has a mark that was made up, is new code. */
+        if (line->address >= 0 && (bk_outline_get(outline->annotations, line->address) ||
+                                   (base && !bk_outline_get(base->annotations, line->address))))
+            line->address = -1;
+        if (line->address >= 0) {
+            link_statement(&linker, first, attached, i);
+            first = i + 1;
+        }
+        attached = i + 1;
+    }
+}
+
+BkOutline *bk_outline_new(const char *text, const BkOutline *base) {
+    BkOutline *outline = g_new(BkOutline, 1);
+    *outline = (BkOutline){bk_arena_new(),
+                           g_array_new(FALSE, FALSE, sizeof(BkLine)),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(g_str_hash, g_str_equal),
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(NULL, NULL)};
+    g_autofree char **lines = bk_split_lines(text);
+    const char *scope = "";
+    for (uint32_t i = 0; lines[i]; i++)
+        add_line(outline, lines[i], i + 1, &scope);
+    link_lines(outline, base);
+    return outline;
+}
+
+void bk_outline_free(BkOutline *outline) {
+    if (!outline)
+        return;
+    g_hash_table_unref(outline->annotations);
+    g_hash_table_unref(outline->addresses);
+    g_hash_table_unref(outline->full_names);
+    g_hash_table_unref(outline->remarks);
+    g_array_unref(outline->lines);
+    bk_arena_free(outline->arena);
+    g_free(outline);
+}

@@ -1,0 +1,47 @@
+/* A listing read only as far as its labels, marks and comments, so that it need not assemble. */
+#pragma once
+
+#include "kinds/listing/listing.h"
+
+typedef enum BkLineType {
+    BK_LINE_OTHER, /* blank, a remark, or original code that was commented out */
+    BK_LINE_COMMENT,
+    BK_LINE_LABEL,
+    BK_LINE_STATEMENT,
+} BkLineType;
+
+/* A label that shares its line with a statement counts as a line of its own. */
+typedef struct BkLine {
+    BkLineType type;
+    uint32_t number;
+    const char *text;    /* for a statement, up to its comment; for a label, its full name */
+    const char *tail;    /* the comment as typed, with the blanks before it; or "" */
+    const char *comment; /* the user's words in it, or NULL */
+    const char *remark;
+    const char *scope; /* the last label that is not local */
+    /* The original address that it belongs to, or -1 if it is the user's own. */
+    int64_t address;
+} BkLine;
+
+typedef struct BkOutline {
+    BkArena *arena;
+    GArray *lines;           /* BkLine */
+    GHashTable *annotations; /* address -> BkAnnotation, for every marked line; names as written */
+    GHashTable *addresses;   /* full name -> address */
+    GHashTable *full_names;  /* address -> full name */
+    GHashTable *remarks;     /* address -> remark */
+} BkOutline;
+
+/* `base` is NULL for generated text. Given, it tells renamed labels from new ones. */
+BkOutline *bk_outline_new(const char *text, const BkOutline *base);
+void bk_outline_free(BkOutline *outline);
+
+static inline BkLine *bk_outline_line(const BkOutline *outline, size_t index) {
+    return &g_array_index(outline->lines, BkLine, index);
+}
+
+static inline void *bk_outline_get(GHashTable *table, int64_t address) {
+    return g_hash_table_lookup(table, GUINT_TO_POINTER(address));
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkOutline, bk_outline_free)
