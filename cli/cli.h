@@ -73,6 +73,8 @@ BkProjectOptions cli_project(Cli *cli);
 /* From cli_program_options. `entries` is an array of uint32_t for the program to borrow. */
 bool cli_program(Cli *cli, GArray *entries, BkProgram *program);
 
+/* Text from a game and a newline, with no control character left for a terminal to obey. */
+void cli_print_line(const char *text);
 /* Takes `value`. */
 void cli_print_json(json_t *value);
 /* Prints the messages so far to standard error. Done for every command when it ends. */

@@ -78,6 +78,12 @@ void cli_say(Cli *cli, const char *format, ...) {
     fputc('\n', stderr);
 }
 
+void cli_print_line(const char *text) {
+    for (; *text; text++)
+        putchar(g_ascii_iscntrl(*text) ? '?' : *text);
+    putchar('\n');
+}
+
 void cli_print_json(json_t *value) {
     json_dumpf(value, stdout, JSON_INDENT(2));
     putchar('\n');
