@@ -7,6 +7,7 @@ typedef enum Evidence { NO_MATCH, BY_CONTENT, BY_NAME, BY_HASH } Evidence;
 
 typedef struct Digests {
     char *sha1, *crc32;
+    GPtrArray *members; /* folded names */
 } Digests;
 
 typedef struct Matcher {
@@ -22,6 +23,7 @@ static void matcher_clear(Matcher *matcher) {
     for (guint i = 0; i < matcher->game->files->len; i++) {
         g_free(matcher->digests[i].sha1);
         g_free(matcher->digests[i].crc32);
+        g_clear_pointer(&matcher->digests[i].members, g_ptr_array_unref);
     }
     g_free(matcher->digests);
 }
@@ -76,6 +78,37 @@ static bool start_fits(const BkYaml *spec, BkGameFile *file) {
     return !start->len || (data && bk_span_starts(bk_data_span(data), bk_span_of(start)));
 }
 
+static GPtrArray *list_members(BkGameFile *file) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    BkTree tree = {0};
+    g_autoptr(BkNode) node = bk_node_new(&tree, NULL, file->name);
+    node->path = g_strdup(file->name);
+    node->file = file;
+    bool loaded = bk_node_load(node, NULL);
+    for (const BkKind *const *kind = bk_kinds; *kind && loaded && !node->kind; kind++)
+        if ((*kind)->flags == BK_KIND_CONTAINER && (*kind)->recognise && (*kind)->recognise(node))
+            node->kind = *kind;
+    node->model = node->kind ? node->kind->decode(node, NULL) : NULL;
+    for (guint i = 0; i < node->children->len; i++)
+        g_ptr_array_add(names, bk_name_fold(bk_node_child(node, i)->given_name));
+    return names;
+}
+
+static bool members_fit(Matcher *matcher, const BkYaml *spec, guint index) {
+    const BkYaml *wanted = bk_yaml_get(spec, "holds");
+    GPtrArray **members = &matcher->digests[index].members;
+    if (wanted && !*members)
+        *members = list_members(file_at(matcher, index));
+    for (size_t i = 0; i < bk_yaml_length(wanted) && (*members)->len; i++) {
+        g_autofree char *folded = bk_name_fold(bk_yaml_item(wanted, i)->text);
+        g_autoptr(GPatternSpec) pattern = g_pattern_spec_new(folded);
+        for (guint member = 0; member < (*members)->len; member++)
+            if (g_pattern_spec_match_string(pattern, (*members)->pdata[member]))
+                return true;
+    }
+    return false;
+}
+
 static bool is_pattern(const BkYaml *spec) {
     return strpbrk(spec->key, "*?") != NULL;
 }
@@ -85,6 +118,8 @@ static Evidence weigh(Matcher *matcher, const BkYaml *spec, guint index, bool an
     BkGameFile *file = file_at(matcher, index);
     if (bk_yaml_int(spec, "size", (int64_t)file->size) != (int64_t)file->size)
         return NO_MATCH;
+    if (members_fit(matcher, spec, index) && start_fits(spec, file))
+        return BY_HASH;
     bool named = name_fits(spec, file);
     if ((!named && !any_name) || !start_fits(spec, file))
         return NO_MATCH;
@@ -92,7 +127,8 @@ static Evidence weigh(Matcher *matcher, const BkYaml *spec, guint index, bool an
         return BY_HASH;
     if (named)
         return BY_NAME;
-    return bk_yaml_get(spec, "starts") && !is_pattern(spec) ? BY_CONTENT : NO_MATCH;
+    bool start_suffices = !is_pattern(spec) && !bk_yaml_get(spec, "holds");
+    return bk_yaml_get(spec, "starts") && start_suffices ? BY_CONTENT : NO_MATCH;
 }
 
 static uint32_t recognition_score(Matcher *matcher, const BkYaml *specs) {
@@ -100,12 +136,15 @@ static uint32_t recognition_score(Matcher *matcher, const BkYaml *specs) {
     for (size_t i = 0; specs && i < specs->count; i++) {
         const BkYaml *spec = specs->items[i];
         Evidence needed = wanted_hashes(spec) ? BY_HASH : BY_NAME;
-        bool found = false;
-        for (guint file = 0; file < matcher->game->files->len && !found; file++)
-            found = weigh(matcher, spec, file, needed == BY_HASH) >= needed;
+        Evidence best = NO_MATCH;
+        for (guint file = 0; file < matcher->game->files->len && best < BY_HASH; file++) {
+            Evidence evidence = weigh(matcher, spec, file, needed == BY_HASH);
+            best = MAX(best, evidence);
+        }
+        bool found = best >= needed;
         if (!found && !bk_yaml_flag(spec, "optional", false))
             return 0;
-        score += found ? needed : 0;
+        score += found ? best : 0;
     }
     return score;
 }
