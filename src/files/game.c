@@ -22,6 +22,7 @@ void bk_game_free(BkGame *game) {
         return;
     g_ptr_array_unref(game->files);
     g_free(game->path);
+    g_free(game->parent_path);
     g_free(game);
 }
 
@@ -114,4 +115,40 @@ BkGame *bk_game_open(const char *path, BkDiag *diag) {
     }
     g_ptr_array_sort(game->files, compare_files);
     return drop_repeats(game, diag) ? g_steal_pointer(&game) : NULL;
+}
+
+/* Owned. A folder goes before an archive, as in MAME. */
+static char *find_beside(const BkGame *game, const char *name) {
+    static const char *const endings[] = {"", ".zip", ".7z"};
+    g_autofree char *own = g_canonicalize_filename(game->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(own);
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *wanted = g_strconcat(name, endings[i], NULL);
+        g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+        for (const char *entry; listing && (entry = g_dir_read_name(listing));) {
+            g_autofree char *path = g_build_filename(folder, entry, NULL);
+            if (g_ascii_strcasecmp(entry, wanted) == 0 && strcmp(path, own) != 0)
+                return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
+
+BkGame *bk_game_open_beside(const BkGame *game, const char *name, BkDiag *diag) {
+    g_autofree char *path = find_beside(game, name);
+    BkGame *other = path ? bk_game_open(path, diag) : NULL;
+    for (guint i = 0; other && i < other->files->len; i++) {
+        BkGameFile *file = other->files->pdata[i];
+        g_autofree char *own_name = file->name;
+        file->name = g_strconcat("../", name, "/", own_name, NULL);
+    }
+    return other;
+}
+
+void bk_game_borrow(BkGame *game, BkGame *parent, BkGameFile *file) {
+    guint index;
+    if (g_ptr_array_find(parent->files, file, &index))
+        g_ptr_array_add(game->files, g_ptr_array_steal_index(parent->files, index));
+    if (!game->parent_path)
+        game->parent_path = g_strdup(parent->path);
 }

@@ -10,17 +10,23 @@ typedef struct BkGameFile {
     char *path;        /* on disk, or NULL inside a zip or 7z */
     size_t size;
     BkData *data; /* NULL until bk_game_file_data */
+    bool pinned;  /* a project already knew it */
 } BkGameFile;
 
 typedef struct BkGame {
     char *path;
-    GPtrArray *files; /* BkGameFile, sorted by name */
+    GPtrArray *files;  /* BkGameFile, sorted by name; borrowed ones may follow */
+    char *parent_path; /* of the set that files were borrowed from, or NULL */
 } BkGame;
 
 BkGame *bk_game_open(const char *path, BkDiag *diag);
 void bk_game_free(BkGame *game);
 /* Takes `data`, which may be NULL for a file on disk. */
 BkGameFile *bk_game_add(BkGame *game, const char *stored_name, BkData *data);
+/* The folder, zip or 7z of that name beside `game`, or NULL. Its files are called ../NAME/FILE. */
+BkGame *bk_game_open_beside(const BkGame *game, const char *name, BkDiag *diag);
+/* Moves a file from `parent` to `game`. */
+void bk_game_borrow(BkGame *game, BkGame *parent, BkGameFile *file);
 /* Borrowed; read on first use. */
 BkData *bk_game_file_data(BkGameFile *file, BkDiag *diag);
 

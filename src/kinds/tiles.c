@@ -23,7 +23,8 @@ static const BkKey keys[] = {
      .choices = bk_rotations},
     {"colours", BK_KEY_MAP, 0, "where the colours come from; greys by default",
      .keys = bk_colouring_keys},
-    {"set", BK_KEY_NUMBER, 0, "the colour set to show tiles in; 0 by default",
+    {"set", BK_KEY_NUMBER, 0,
+     "the colour set to show tiles in; by default the first whose colours mostly differ",
      .limits = {0, 0xFFFF}},
     {"sets", BK_KEY_MAP, BK_MANY, "other sets for some tiles", .keys = set_keys},
     {"by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, even if it was recoloured"},
@@ -64,17 +65,35 @@ static bool apply_sets(const BkTileset *tiles, const BkYaml *spec, uint32_t *set
     return check_set(tiles, spec, diag);
 }
 
+/* The first set in which most pens can be told apart. */
+static uint32_t first_telling_set(const BkColouring *colouring) {
+    for (uint32_t set = 0; set < colouring->sets; set++) {
+        const BkColour *colours = bk_colouring_set(colouring, set);
+        uint32_t distinct = 0;
+        for (uint32_t pen = 0; pen < colouring->pens; pen++) {
+            uint32_t first = 0;
+            while (bk_colour_distance(colours[first], colours[pen]))
+                first++;
+            distinct += first == pen;
+        }
+        if (distinct * 2 > colouring->pens)
+            return set;
+    }
+    return 0;
+}
+
 /* Owned: the set of each tile, which `sheet` borrows. */
 static uint32_t *plan_sheet(const BkNode *node, BkSheet *sheet, BkDiag *diag) {
     const BkTileset *tiles = node->model;
     const BkYaml *options = node->options, *exceptions = bk_yaml_get(options, "sets");
     g_autofree uint32_t *sets = g_new(uint32_t, tiles->count);
     int64_t columns = (int64_t)MIN(tiles->count, DEFAULT_COLUMNS);
-    *sheet = (BkSheet){.tiles = tiles,
-                       .columns = (uint32_t)bk_yaml_int(options, "columns", columns),
-                       .sets = sets,
-                       .set = (uint32_t)bk_yaml_int(options, "set", 0),
-                       .by_index = bk_yaml_flag(options, "by_index", false)};
+    *sheet = (BkSheet){
+        .tiles = tiles,
+        .columns = (uint32_t)bk_yaml_int(options, "columns", columns),
+        .sets = sets,
+        .set = (uint32_t)bk_yaml_int(options, "set", first_telling_set(&tiles->colouring)),
+        .by_index = bk_yaml_flag(options, "by_index", false)};
     for (size_t tile = 0; tile < tiles->count; tile++)
         sets[tile] = sheet->set;
     bool ok = check_set(tiles, options, diag);

@@ -1,19 +1,26 @@
 #include "project/output.h"
 
-static bool check_destination(const BkProject *project, const BkBuildOptions *options,
-                              BkDiag *diag) {
-    const char *game = project->game->path;
+static bool spares_original(const char *game, const BkBuildOptions *options, BkDiag *diag) {
     if (options->output && bk_paths_overlap(options->output, game))
         return bk_error(diag, bk_at(options->output),
                         "the output may not overlap the original, %s; choose a folder of its own",
                         game);
+    if (options->patch && bk_path_within(options->patch, game))
+        return bk_error(diag, bk_at(options->patch),
+                        "the patch may not lie in the original, %s; put it elsewhere", game);
+    return true;
+}
+
+static bool check_destination(const BkProject *project, const BkBuildOptions *options,
+                              BkDiag *diag) {
+    const BkGame *game = project->game;
+    if (!spares_original(game->path, options, diag) ||
+        (game->parent_path && !spares_original(game->parent_path, options, diag)))
+        return false;
     if (options->output && bk_paths_overlap(options->output, project->folder))
         return bk_error(diag, bk_at(options->output),
                         "the output may not overlap the project, %s; choose a folder of its own",
                         project->folder);
-    if (options->patch && bk_path_within(options->patch, game))
-        return bk_error(diag, bk_at(options->patch),
-                        "the patch may not lie in the original, %s; put it elsewhere", game);
     return true;
 }
 
@@ -35,8 +42,8 @@ bool bk_build(const BkBuildOptions *options, BkBuildSummary *summary, BkDiag *di
         return false;
     const BkNode *root = project->tree->root;
     if (summary)
-        *summary = (BkBuildSummary){.files = root->children->len};
-    for (guint i = 0; summary && i < root->children->len; i++)
+        *summary = (BkBuildSummary){.files = project->tree->file_count};
+    for (guint i = 0; summary && i < project->tree->file_count; i++)
         summary->changed += bk_node_child(root, i)->built != NULL;
     return true;
 }

@@ -1,5 +1,6 @@
 /* Building in memory, from the leaves up. Each host is one link. */
 #include "project/project.h"
+#include "project/region.h"
 
 typedef struct Builder {
     BkProject *project;
@@ -140,7 +141,9 @@ static bool build_host(const Builder *builder, BkNode *host, BkDiag *diag) {
                         "this is built from a node that is built from it; correct the profile");
     if (host->building == BK_STEP_WAITING && host->opening == BK_STEP_DONE) {
         host->building = BK_STEP_RUNNING;
-        host->building = link_host(builder, host, diag) ? BK_STEP_DONE : BK_STEP_FAILED;
+        bool ok = link_host(builder, host, diag) &&
+                  (!bk_node_is_region(host) || bk_region_split(host, diag));
+        host->building = ok ? BK_STEP_DONE : BK_STEP_FAILED;
     }
     return host->building != BK_STEP_FAILED;
 }

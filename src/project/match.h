@@ -3,10 +3,13 @@
 
 #include "project/tree.h"
 
-/* Adds a child to the tree's root for each file of the game, and sets tree->exact. */
+/* Adds a child to the tree's root for each file of the game and then for each region, and sets
+ * tree->exact. A ROM set is first made what the profile lists: `game` gains the chips that it
+ * shares with its parent, and loses other files. */
 bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag);
 
-/* Owned: the name of the bundled profile that fits the game best, or NULL. */
+/* Owned: the name of the bundled profile that fits the game best, or NULL. If that is a ROM set,
+ * its bad chips are taken out of `game`. */
 char *bk_match_recognise(BkGame *game, BkDiag *diag);
 
 /* How many leading characters of every file's name are folders that all of them share. */

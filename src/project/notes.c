@@ -221,8 +221,8 @@ static bool attach(BkNode *node, BkNote *note, BkDiag *diag) {
     return true;
 }
 
-static bool attach_from_profile(BkNode *node, BkDiag *diag) {
-    const BkYaml *block = bk_yaml_get(node->options, "notes");
+static bool attach_from_profile(BkNode *node, const char *key, BkDiag *diag) {
+    const BkYaml *block = bk_yaml_get(node->options, key);
     if (!block)
         return true;
     node->arena = node->arena ? node->arena : bk_arena_new();
@@ -251,7 +251,8 @@ static bool attach_from_file(BkNode *node, const BkNotes *notes, BkDiag *diag) {
 
 bool bk_notes_attach(BkNode *node, BkDiag *diag) {
     g_ptr_array_set_size(node->notes, 0);
-    bool ok = attach_from_profile(node, diag);
+    bool ok = attach_from_profile(node, "notes", diag);
+    ok &= !node->tree->exact || attach_from_profile(node, "exact_notes", diag);
     ok &= attach_from_file(node, node->tree->evidence, diag);
     return attach_from_file(node, node->tree->notes, diag) && ok;
 }

@@ -51,7 +51,7 @@ static bool stage_file(void *user, size_t index, BkDiag *diag) {
 /* Done before the renames, so that a build that is killed among them can be run again. */
 static void remember(BkProject *project, const Output *output) {
     GString *text = g_string_new(output->ours);
-    for (guint i = 0; i < project->tree->root->children->len; i++)
+    for (guint i = 0; i < project->tree->file_count; i++)
         if (*output->written[i].hex && !strstr(output->ours, output->written[i].hex))
             g_string_append_printf(text, "%s\n", output->written[i].hex);
     g_autoptr(BkData) data = bk_data_take_string(text);
@@ -64,7 +64,7 @@ bool bk_output_stage_game(BkProject *project, BkStage *stage, const BkBuildOptio
                           BkDiag *diag) {
     g_autofree char *ours = NULL;
     g_file_get_contents(bk_project_path(project, BUILT_FILE), &ours, NULL, NULL);
-    guint count = project->tree->root->children->len;
+    guint count = project->tree->file_count;
     g_autofree BkHash *written = g_new0(BkHash, count);
     Output output = {project, options, stage, ours ? ours : "", written};
     if (!bk_parallel_for(&project->work, "writing", count, stage_file, &output, diag))

@@ -1,10 +1,11 @@
 #include "project/output.h"
 
 #include "codec/patch.h"
+#include "files/names.h"
 
 /* FILE.bps becomes FILE.<name>.bps. */
 static char *name_among_several(const char *patch, const BkGameFile *file) {
-    g_autofree char *flat = g_strdelimit(g_strdup(file->name), "/\\", '_');
+    g_autofree char *flat = g_strdelimit(bk_name_to_utf8(file->stored_name), "/\\", '_');
     const char *extension = strrchr(patch, '.');
     return g_strdup_printf("%.*s.%s%s", (int)(extension - patch), patch, flat, extension);
 }
@@ -23,8 +24,8 @@ bool bk_output_stage_patches(const BkProject *project, BkStage *stage, const cha
         return false;
     const BkNode *root = project->tree->root;
     g_autoptr(GPtrArray) changed = g_ptr_array_new();
-    for (guint i = 0; i < root->children->len; i++)
-        if (bk_node_child(root, i)->built || root->children->len == 1)
+    for (guint i = 0; i < project->tree->file_count; i++)
+        if (bk_node_child(root, i)->built || project->tree->file_count == 1)
             g_ptr_array_add(changed, bk_node_child(root, i));
     if (changed->len == 0)
         bk_warn(diag, bk_at(patch), "no file differs from the original, so no patch is written");

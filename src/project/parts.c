@@ -1,5 +1,5 @@
 /* Cutting a node's bytes into the parts that the profile names. What none claims becomes raw. */
-#include "project/tree.h"
+#include "project/region.h"
 
 const BkKind bk_kind_parts = {
     .name = "parts",
@@ -90,7 +90,10 @@ static bool open_filling_parts(BkNode *host, BkRanges *claimed, BkDiag *diag) {
 
 static bool add_raw_parts(BkNode *host, const BkRanges *claimed, BkDiag *diag) {
     g_autoptr(BkRanges) rest = bk_ranges_new();
-    bk_ranges_add(rest, bk_range_sized(0, (int64_t)bk_data_size(host->data)));
+    if (bk_node_is_region(host))
+        bk_ranges_add_all(rest, host->extents);
+    else
+        bk_ranges_add(rest, bk_range_sized(0, (int64_t)bk_data_size(host->data)));
     bk_ranges_remove_all(rest, claimed);
     for (guint i = 0; i < rest->len; i++) {
         g_autofree char *name = g_strdup_printf("raw_%04" PRIX64, bk_ranges_at(rest, i).first);

@@ -70,7 +70,8 @@ static void adopt(BkSettings *settings, const Survey *survey, BkPinning pinning)
     GArray *pins = g_array_new(FALSE, FALSE, sizeof(BkPin));
     for (guint i = files->len; i-- > 0;) {
         BkGameFile *file = files->pdata[i];
-        if (survey->pins[i]) {
+        file->pinned = survey->pins[i] != NULL;
+        if (file->pinned) {
             g_free(file->name);
             file->name = g_strdup(survey->pins[i]->name);
         } else if (pinning == BK_PINS_ONLY) {
@@ -87,8 +88,28 @@ static void adopt(BkSettings *settings, const Survey *survey, BkPinning pinning)
     settings->pins = pins;
 }
 
+/* A split set was pinned together with the chips that it has from its parent. */
+static void borrow_pinned_files(BkGame *game, const GArray *pins) {
+    g_autoptr(BkGame) parent = NULL;
+    for (guint i = 0; i < pins->len; i++) {
+        const char *name = g_array_index(pins, BkPin, i).name;
+        if (!g_str_has_prefix(name, "../"))
+            continue;
+        g_autofree char *set = g_strndup(name + 3, strcspn(name + 3, "/"));
+        if (!parent && !(parent = bk_game_open_beside(game, set, NULL)))
+            return;
+        for (guint j = 0; j < parent->files->len; j++) {
+            BkGameFile *file = parent->files->pdata[j];
+            if (strcmp(file->name, name) == 0)
+                bk_game_borrow(game, parent, file);
+        }
+    }
+}
+
 bool bk_settings_pin(BkSettings *settings, BkGame *game, BkPinning pinning, const BkWork *work,
                      BkDiag *diag) {
+    if (!game->parent_path)
+        borrow_pinned_files(game, settings->pins);
     g_autofree BkHash *hashes = g_new0(BkHash, game->files->len);
     g_autofree const BkPin **claims = g_new0(const BkPin *, game->files->len);
     g_autofree bool *found = g_new0(bool, settings->pins->len);

@@ -10,6 +10,10 @@ static const BkKey top_keys[] = {
     {"include", BK_KEY_TEXT, BK_MANY,
      "profiles to lay beneath this one; maps merge key by key, and this file wins"},
     {"files", BK_KEY_ANY, BK_NAMED, "the game's files; a name may hold `*` and `?`"},
+    {"regions", BK_KEY_ANY, BK_NAMED, "nodes whose bytes are joined from several files"},
+    {"rom_set", BK_KEY_FLAG, 0,
+     "ignore files that are not listed, and build under the listed names"},
+    {"parent", BK_KEY_TEXT, 0, "the set beside this one that has the files which it lacks"},
     {0},
 };
 
@@ -20,6 +24,17 @@ static const BkKey file_keys[] = {
     {"starts", BK_KEY_HEX, 0, "the bytes that the file starts with"},
     {"aliases", BK_KEY_TEXT, BK_MANY, "other names or patterns that the file goes by"},
     {"optional", BK_KEY_FLAG, 0, "whether the game is complete without it"},
+    {"region", BK_KEY_TEXT, 0, "the region that it is a chip of"},
+    {"offset", BK_KEY_NUMBER, 0, "where in the region it starts"},
+    {"step", BK_KEY_NUMBER, 0, "for interleaved chips: bytes from one group to the next",
+     .limits = {1, 1 << 24}},
+    {"width", BK_KEY_NUMBER, 0, "bytes in such a group; 1 by default", .limits = {1, 1 << 24}},
+    {0},
+};
+
+static const BkKey region_keys[] = {
+    {"size", BK_KEY_NUMBER, 0, "bytes in the region; by default it ends with its last chip"},
+    {"fill", BK_KEY_NUMBER, 0, "the byte where there is no chip; 0 by default", .limits = {0, 255}},
     {0},
 };
 
@@ -30,6 +45,7 @@ static const BkKey node_keys[] = {
     {"max_size", BK_KEY_NUMBER, 0, "how large a file or member may grow"},
     {"exact", BK_KEY_FLAG, 0, "apply this only if every hash in the profile matches"},
     {"notes", BK_KEY_TEXT, 0, "lines as in a notes file, without the node's path"},
+    {"exact_notes", BK_KEY_TEXT, 0, "more of them, applied only if every hash matches"},
     {0},
 };
 
@@ -94,9 +110,26 @@ static bool check_nodes(const BkYaml *specs, const BkKey *own_keys, GPtrArray *f
     return ok;
 }
 
+static bool check_chips(const BkYaml *files, const BkYaml *regions, BkDiag *diag) {
+    bool ok = true;
+    for (size_t i = 0; files && i < files->count; i++) {
+        const BkYaml *chip = files->items[i], *region = bk_yaml_get(chip, "region");
+        if (region && !bk_yaml_get(regions, region->text))
+            ok = bk_error(diag, region->place, "there is no region '%s'; add it under 'regions'",
+                          region->text);
+        else if (region && (bk_profile_kind(chip) || strpbrk(chip->key, "*?")))
+            ok = bk_error(diag, chip->place,
+                          "a chip is one file with no kind or parts; give those to its region");
+    }
+    return ok;
+}
+
 bool bk_profile_check(const BkYaml *root, GPtrArray *files, BkDiag *diag) {
     bool ok = bk_schema_check(root, (const BkKey *[]){top_keys, NULL}, files, diag);
-    return check_nodes(bk_yaml_get(root, "files"), file_keys, files, diag) && ok;
+    const BkYaml *listed = bk_yaml_get(root, "files"), *regions = bk_yaml_get(root, "regions");
+    ok &= check_nodes(listed, file_keys, files, diag);
+    ok &= check_nodes(regions, region_keys, files, diag);
+    return ok && check_chips(listed, regions, diag);
 }
 
 static void describe(GString *out, const char *heading, const BkKey *keys) {
@@ -121,6 +154,7 @@ char *bk_profile_reference(void) {
     describe(out, "At the top", top_keys);
     describe(out, "Every node", node_keys);
     describe(out, "Files", file_keys);
+    describe(out, "Regions", region_keys);
     describe(out, "Parts", part_keys);
     describe(out, "Containers", container_keys);
     for (const BkKind *const *kind = bk_kinds; *kind; kind++)

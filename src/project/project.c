@@ -100,12 +100,17 @@ bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag) {
     project->profile = bk_profile_load(&source, BK_PROFILE_FILE, diag);
     if (!project->profile)
         return false;
-    project->shape = shape_of(project);
     project->tree =
         bk_tree_new(project->game, project->profile, project->notes, &project->work, diag);
-    if (project->tree)
-        project->tree->evidence = project->evidence;
-    return project->tree != NULL;
+    if (!project->tree)
+        return false;
+    project->tree->evidence = project->evidence;
+    /* Matching may have added a parent set's chips, and dropped files that are none. */
+    if (bk_yaml_flag(project->profile->root, "rom_set", false) &&
+        !bk_settings_pin(project->settings, project->game, BK_PINS_REPLACE, &project->work, diag))
+        return false;
+    project->shape = shape_of(project);
+    return true;
 }
 
 BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag) {

@@ -140,8 +140,8 @@ static bool takes_others(const BkNode *node) {
 
 static bool open_if_independent(void *user, size_t index, BkDiag *diag) {
     BkNode *node = ((GPtrArray *)user)->pdata[index];
-    if (node->opening != BK_STEP_WAITING)
-        return node->opening == BK_STEP_DONE;
+    if (node->opening != BK_STEP_WAITING || node->taken_by)
+        return node->opening != BK_STEP_FAILED;
     if (!bk_node_load(node, diag)) {
         node->opening = BK_STEP_FAILED;
         return false;

@@ -5,7 +5,8 @@
 #include "project/profile.h"
 
 struct BkTree {
-    BkNode *root; /* has the game's files as children, and no bytes or kind */
+    BkNode *root; /* has the game's files and then the regions as children; no bytes or kind */
+    guint file_count;
     const BkProfile *profile;
     const BkNotes *notes, *evidence; /* either may be NULL */
     BkWork work, quiet_work;

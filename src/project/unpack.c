@@ -2,6 +2,7 @@
 #include "project/catalogue.h"
 #include "project/match.h"
 #include "project/refresh.h"
+#include "project/region.h"
 #include "project/starter.h"
 
 static const char notes_heading[] =
@@ -229,5 +230,5 @@ bool bk_unpack(const BkUnpackOptions *options, BkUnpackSummary *summary, BkDiag 
     refresh->summary.nodes = nodes->len;
     if (summary)
         *summary = refresh->summary;
-    return true;
+    return bk_regions_check_whole(project->tree, diag);
 }
