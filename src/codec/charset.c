@@ -44,6 +44,21 @@ int32_t bk_charset_raw_tag(const char *text) {
     return g_ascii_xdigit_value(text[2]) * 16 + g_ascii_xdigit_value(text[3]);
 }
 
+size_t bk_charset_tag_length(const char *text) {
+    if (*text != '<' && *text != '[')
+        return 0;
+    size_t length = 1 + strcspn(text + 1, "<>[] \n");
+    return length > 1 && text[length] == (*text == '<' ? '>' : ']') ? length + 1 : 0;
+}
+
+bool bk_charset_is_plain_text(BkCharset *charset, BkSpan bytes) {
+    if (charset->encoding)
+        return bk_encoding_is_plain_text(charset->encoding, bytes);
+    g_autoptr(GString) text = g_string_new(NULL);
+    bk_charset_decode(charset, bytes, text);
+    return !strpbrk(text->str, "<[");
+}
+
 static size_t decode_encoded(BkEncoding *encoding, BkSpan bytes, const BkSpan *end, GString *out) {
     for (size_t at = 0; at < bytes.size;) {
         BkSpan rest = bk_span_cut(bytes, at, bytes.size - at);

@@ -33,6 +33,10 @@ char *bk_charset_tag_edges(BkCharset *charset, const char *text);
 /* The byte of a <$1F> tag at `text`, or -1. */
 int32_t bk_charset_raw_tag(const char *text);
 enum { BK_RAW_TAG_LENGTH = 5 };
+/* The length of a name in angle or square brackets at `text`, such as <WAIT>; else 0. */
+size_t bk_charset_tag_length(const char *text);
+/* Whether bytes that are written as tags are only white space and characters, with no control. */
+bool bk_charset_is_plain_text(BkCharset *charset, BkSpan bytes);
 
 /* Reports that the game has no character `c`, with a substitute where there is a usual one. */
 bool bk_charset_refuse(gunichar c, BkPlace place, BkDiag *diag);

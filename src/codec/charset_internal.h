@@ -12,6 +12,8 @@ void bk_encoding_free(BkEncoding *encoding);
 size_t bk_encoding_decode_one(BkEncoding *encoding, BkSpan bytes, GString *out);
 bool bk_encoding_encode_one(BkEncoding *encoding, gunichar c, GByteArray *out);
 
+bool bk_encoding_is_plain_text(BkEncoding *encoding, BkSpan bytes);
+
 BkTable *bk_table_parse(const char *text, const char *name, BkDiag *diag);
 void bk_table_free(BkTable *table);
 BkSpan bk_table_end(const BkTable *table);

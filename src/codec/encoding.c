@@ -90,6 +90,18 @@ size_t bk_encoding_decode_one(BkEncoding *encoding, BkSpan bytes, GString *out) 
     return size;
 }
 
+bool bk_encoding_is_plain_text(BkEncoding *encoding, BkSpan bytes) {
+    gsize size;
+    g_autofree char *wide = g_convert_with_iconv((const char *)bytes.data, (gssize)bytes.size,
+                                                 encoding->to_unicode, NULL, &size, NULL);
+    for (size_t at = 0; wide && at < size; at += sizeof(gunichar)) {
+        gunichar c = (gunichar)bk_load((const uint8_t *)wide + at, sizeof c, BK_LITTLE);
+        if (g_unichar_iscntrl(c) && c != '\n' && c != '\r' && c != '\t')
+            return false;
+    }
+    return wide != NULL;
+}
+
 bool bk_encoding_encode_one(BkEncoding *encoding, gunichar c, GByteArray *out) {
     uint8_t code[MAX_CODE];
     bool is_ascii = c < G_N_ELEMENTS(encoding->ascii);

@@ -61,19 +61,11 @@ static size_t count_raw_tags(const char *text, size_t most) {
     return count;
 }
 
-/* The length of a name in angle or square brackets at `text`, such as <WAIT>; else 0. */
-static size_t tag_length(const char *text) {
-    if (*text != '<' && *text != '[')
-        return 0;
-    size_t length = 1 + strcspn(text + 1, "<>[] \n");
-    return length > 1 && text[length] == (*text == '<' ? '>' : ']') ? length + 1 : 0;
-}
-
 static Step best_step(const BkTable *table, const char *text, size_t left, const Step *later) {
     if (bk_charset_raw_tag(text) >= 0 && later[BK_RAW_TAG_LENGTH].cost != NO_WAY)
         return (Step){later[BK_RAW_TAG_LENGTH].cost + 1, BK_RAW_TAG_LENGTH, NULL};
     Step best = {NO_WAY, 0, NULL};
-    size_t tag = tag_length(text);
+    size_t tag = bk_charset_tag_length(text);
     for (size_t size = MIN(table->longest_text[(uint8_t)*text], left); size > 0; size--) {
         const BkTableEntry *entry =
             g_hash_table_lookup(table->by_text, &(BkSpan){(const uint8_t *)text, size});
@@ -90,7 +82,7 @@ static Step best_step(const BkTable *table, const char *text, size_t left, const
 }
 
 static bool report_gap(const BkTable *table, const char *at, BkPlace place, BkDiag *diag) {
-    size_t tag = tag_length(at);
+    size_t tag = bk_charset_tag_length(at);
     if (!tag)
         return bk_charset_refuse(g_utf8_get_char(at), place, diag);
     const BkTableEntry *entry =
@@ -107,7 +99,7 @@ static bool report_gaps(const BkTable *table, const char *text, size_t size, BkP
     g_autofree Step *free_ride = g_new0(Step, size + 1);
     for (size_t at = 0; at < size;) {
         Step step = best_step(table, text + at, size - at, free_ride);
-        size_t tag = tag_length(text + at);
+        size_t tag = bk_charset_tag_length(text + at);
         if (step.cost == NO_WAY) {
             report_gap(table, text + at, place, diag);
             step.length = (uint32_t)(tag ? tag : (size_t)g_utf8_skip[(uint8_t)text[at]]);

@@ -111,7 +111,8 @@ static bool read_members(Unpacker *unpacker, BkSpan bytes) {
     archive_read_support_format_zip_seekable(unpacker->archive);
     archive_read_support_format_7zip(unpacker->archive);
     if (archive_read_open_memory(unpacker->archive, bytes.data, bytes.size) != ARCHIVE_OK)
-        return damaged(unpacker);
+        return bk_error(unpacker->diag, bk_at(unpacker->game->path),
+                        "cannot read this archive: it has no directory; is it complete?");
     struct archive_entry *entry;
     for (int state; (state = archive_read_next_header(unpacker->archive, &entry)) != ARCHIVE_EOF;) {
         if (state < ARCHIVE_WARN)

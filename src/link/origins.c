@@ -22,17 +22,11 @@ static int compare_origins(const void *a, const void *b) {
 
 void bk_space_index_origins(BkSpace *space) {
     g_array_sort(space->origins, compare_origins);
-    bk_ranges_add_all(space->shifted, space->vacated);
+
     for (guint i = 0; i < space->origins->len; i++) {
         const BkOrigin *origin = &g_array_index(space->origins, BkOrigin, i);
         if (origin->fragment->offset + origin->at == origin->range.first)
             bk_ranges_remove(space->shifted, origin->range);
-    }
-    for (guint i = 0; i < space->origins->len; i++) {
-        const BkOrigin *origin = &g_array_index(space->origins, BkOrigin, i);
-        if (origin->fragment->movable)
-            bk_ranges_remove(space->shifted,
-                             bk_range_sized(origin->range.first, origin->fragment->home_size));
     }
 }
 

@@ -171,12 +171,15 @@ static bool place_movable(BkSpace *space, GArray *moves, const GPtrArray *pinned
 bool bk_space_place(BkSpace *space, BkDiag *diag) {
     g_autoptr(GPtrArray) pinned = g_ptr_array_new();
     g_autoptr(GArray) moves = g_array_new(FALSE, FALSE, sizeof(Move));
+    bk_ranges_add_all(space->shifted, space->vacated);
     for (guint i = 0; i < space->fragments->len; i++) {
         BkFragment *fragment = space->fragments->pdata[i];
-        if (fragment->movable)
+        if (fragment->movable) {
             g_array_append_val(moves, ((Move){fragment, -1}));
-        else if (fragment->bytes->len)
+            bk_ranges_remove(space->shifted, bk_range_sized(fragment->offset, fragment->home_size));
+        } else if (fragment->bytes->len) {
             g_ptr_array_add(pinned, fragment);
+        }
     }
     bool ok = check_pinned(space, pinned, diag);
     ok &= moves->len == 0 || place_movable(space, moves, pinned, diag);
