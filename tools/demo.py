@@ -1,0 +1,75 @@
+"""The main job, step by step: demo.py BUNKAI FOLDER."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PIL import Image
+
+ROM = Path("/usr/share/cbios/cbios_main_msx1.rom")
+MARKER = ".bunkai-demo"
+
+
+def step(title: str) -> None:
+    print(f"\n# {title}", flush=True)
+
+
+def run(program: Path, *arguments: object) -> None:
+    print("$ bunkai", *arguments, flush=True)
+    subprocess.run([program, *map(str, arguments)], check=True)
+
+
+def require_same(a: Path, b: Path) -> None:
+    if a.read_bytes() != b.read_bytes():
+        sys.exit(f"{a} and {b} differ")
+    print(f"{a} is identical to {b}")
+
+
+def underline_glyph(sheet: Path, character: str) -> None:
+    image = Image.open(sheet)
+    row, column = divmod(ord(character), image.width // 8)
+    for x in range(6):
+        image.putpixel((column * 8 + x, row * 8 + 7), 1)
+    image.save(sheet)
+
+
+def translate(catalogue: Path, original: str, translation: str) -> None:
+    entry = f'msgid "{original}"\nmsgstr "'
+    catalogue.write_text(catalogue.read_text("utf-8").replace(entry, entry + translation), "utf-8")
+
+
+def edit_a_real_rom(bunkai: Path) -> None:
+    project = Path("cbios")
+    step("Take a real ROM apart into code, font and text")
+    run(bunkai, "unpack", ROM, "-o", project)
+    run(bunkai, "verify", project)
+    step("Untouched, it builds back byte for byte")
+    run(bunkai, "build", project, "-o", "cbios-out")
+    built = Path("cbios-out") / ROM.name
+    require_same(built, ROM)
+    step("Underline the letter C in font.png, and lengthen a message in translation.po")
+    underline_glyph(project / "files" / ROM.name / "font.png", "C")
+    translate(project / "translation.po", "MEMORY NOT FOUND.", "This MSX has no memory that C-BIOS can use.")
+    run(bunkai, "status", project)
+    step("Build the ROM, and a patch that can be shared without it")
+    run(bunkai, "build", project, "-o", "cbios-out", "--patch", "cbios.bps")
+    run(bunkai, "patch", "apply", "cbios.bps", ROM, "-o", "patched.rom")
+    require_same(Path("patched.rom"), built)
+
+
+def main(bunkai: Path, folder: Path) -> None:
+    if (folder / MARKER).exists():
+        shutil.rmtree(folder)
+    elif folder.exists():
+        sys.exit(f"{folder} is not from an earlier demo; move it away")
+    folder.mkdir()
+    (folder / MARKER).write_text("The next demo replaces this folder.\n")
+    os.chdir(folder)
+    edit_a_real_rom(bunkai)
+    print(f"\nEverything is in {folder}/, which the next demo replaces.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]))
