@@ -3,6 +3,7 @@
 #include "files/png.h"
 #include "project/graphics.h"
 #include "project/kind.h"
+#include "project/tilemaps.h"
 
 enum { DEFAULT_COLUMNS = 16 };
 
@@ -26,6 +27,8 @@ static const BkKey keys[] = {
     {"set", BK_KEY_NUMBER, 0,
      "the colour set to show tiles in; by default the first whose colours mostly differ",
      .limits = {0, 0xFFFF}},
+    {"sets_from", BK_KEY_TEXT, BK_MANY,
+     "maps or meta-tiles; a tile is shown in the set that they mostly give it"},
     {"sets", BK_KEY_MAP, BK_MANY, "other sets for some tiles", .keys = set_keys},
     {"by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, even if it was recoloured"},
     {0},
@@ -65,6 +68,26 @@ static bool apply_sets(const BkTileset *tiles, const BkYaml *spec, uint32_t *set
     return check_set(tiles, spec, diag);
 }
 
+/* A running vote, which the set that has a majority wins. */
+static bool vote_on_sets(const BkNode *node, const BkYaml *path, uint32_t *sets, uint32_t *leads,
+                         BkDiag *diag) {
+    const BkTileset *tiles = node->model;
+    BkPeek self = bk_peek_node(node), other;
+    BkPeekResult result = bk_peek(&self, path->text, NULL, path->place, &other, diag);
+    g_autoptr(BkTilemap) map = result == BK_PEEK_FOUND ? bk_tilemap_read(&other, diag) : NULL;
+    uint32_t bank_sets = tiles->colouring.bank_sets;
+    for (size_t i = 0; map && i < bk_tilemap_cells(map); i++) {
+        size_t tile = (size_t)bk_bit_field_get(&map->tile, map->cells[i]) + map->first_tile;
+        uint32_t set = (map->first_set + bk_bit_field_get(&map->set, map->cells[i])) % bank_sets +
+                       (uint32_t)MAX(map->bank, 0) * bank_sets;
+        if (tile >= tiles->count)
+            continue;
+        sets[tile] = leads[tile] ? sets[tile] : set;
+        leads[tile] = sets[tile] == set ? leads[tile] + 1 : leads[tile] - 1;
+    }
+    return map || result == BK_PEEK_ABSENT;
+}
+
 /* The first set in which most pens can be told apart. */
 static uint32_t first_telling_set(const BkColouring *colouring) {
     for (uint32_t set = 0; set < colouring->sets; set++) {
@@ -97,6 +120,10 @@ static uint32_t *plan_sheet(const BkNode *node, BkSheet *sheet, BkDiag *diag) {
     for (size_t tile = 0; tile < tiles->count; tile++)
         sets[tile] = sheet->set;
     bool ok = check_set(tiles, options, diag);
+    const BkYaml *maps = bk_yaml_get(options, "sets_from");
+    g_autofree uint32_t *leads = g_new0(uint32_t, tiles->count);
+    for (size_t i = 0; i < bk_yaml_length(maps); i++)
+        ok &= vote_on_sets(node, bk_yaml_item(maps, i), sets, leads, diag);
     for (size_t i = 0; i < bk_yaml_length(exceptions); i++)
         ok &= apply_sets(tiles, bk_yaml_item(exceptions, i), sets, diag);
     return ok ? g_steal_pointer(&sets) : NULL;
