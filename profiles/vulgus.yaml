@@ -2,6 +2,7 @@ title: Vulgus (Capcom, 1984), set 1
 checked: false
 include:
   - boards/vulgus
+  - boards/vulgus-planets
 
 files:
   vulgus.002:

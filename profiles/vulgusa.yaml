@@ -2,6 +2,8 @@ title: Vulgus (Capcom, 1984), set 2
 checked: false
 include:
   - boards/vulgus
+  - boards/vulgus-planets
+  - known/vulgusa
 parent: vulgus
 
 files:

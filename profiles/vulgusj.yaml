@@ -2,6 +2,7 @@ title: Vulgus (Capcom, 1984), Japan
 checked: false
 include:
   - boards/vulgus
+  - boards/vulgus-planets
 parent: vulgus
 
 files:

@@ -18,16 +18,6 @@ typedef struct Pixel {
     uint8_t old_pen;
 } Pixel;
 
-static BkColour colour_at(const BkPicture *picture, size_t at) {
-    return picture->indices ? picture->palette[picture->indices[at]] : picture->pixels[at];
-}
-
-/* Without alpha, a transparent pen cannot be told from an opaque one of the colour beneath it. */
-static bool shows(const Reader *reader, BkColour found, BkColour pen) {
-    return bk_colours_alike(found, pen) ||
-           (!reader->picture->has_alpha && !((found ^ pen) & BK_RGB_MASK));
-}
-
 static void mark_used(const BkPicture *picture, bool used[BK_MAX_PALETTE]) {
     for (size_t i = 0, area = bk_picture_area(picture); i < area; i++)
         used[picture->indices[i]] = true;
@@ -38,7 +28,7 @@ static bool palette_agrees(const Reader *reader) {
     if (!old->indices || !new->indices)
         return false;
     for (uint32_t i = 0; i < MIN(old->palette_size, new->palette_size); i++)
-        if (!shows(reader, new->palette[i], old->palette[i]))
+        if (!bk_pixel_shows(reader->picture, new->palette[i], old->palette[i]))
             return false;
     /* Converting to RGB and back keeps the palette, but gives equal colours one index. */
     bool was_used[BK_MAX_PALETTE] = {0}, is_used[BK_MAX_PALETTE] = {0};
@@ -46,7 +36,7 @@ static bool palette_agrees(const Reader *reader) {
     mark_used(new, is_used);
     for (uint32_t gone = 0; gone < old->palette_size; gone++)
         for (uint32_t i = 0; was_used[gone] && !is_used[gone] && i < new->palette_size; i++)
-            if (is_used[i] && shows(reader, new->palette[i], old->palette[gone]))
+            if (is_used[i] && bk_pixel_shows(reader->picture, new->palette[i], old->palette[gone]))
                 return false;
     return true;
 }
@@ -94,7 +84,7 @@ static char *describe_fault(const Reader *reader, Pixel pixel, BkColour found) {
 static bool refuse_pixel(Reader *reader, Pixel pixel, const BkColour *colours) {
     if (reader->faulty_tiles++ >= MAX_REPORTED_TILES)
         return false;
-    BkColour found = colour_at(reader->picture, pixel.at);
+    BkColour found = bk_picture_pixel(reader->picture, pixel.at);
     g_autofree char *colour = describe_colour(found);
     g_autofree char *fault = describe_fault(reader, pixel, found);
     g_autofree char *nearest =
@@ -107,13 +97,13 @@ static bool refuse_pixel(Reader *reader, Pixel pixel, const BkColour *colours) {
 
 static bool match_colour(Reader *reader, Pixel pixel, const BkColour *colours, uint8_t *pen) {
     const BkColouring *colouring = &reader->sheet->tiles->colouring;
-    BkColour found = colour_at(reader->picture, pixel.at);
+    BkColour found = bk_picture_pixel(reader->picture, pixel.at);
     *pen = pixel.old_pen;
-    if (shows(reader, found, colours[pixel.old_pen]))
+    if (bk_pixel_shows(reader->picture, found, colours[pixel.old_pen]))
         return true;
     uint32_t matches = 0;
     for (uint32_t candidate = colouring->pens; candidate-- > 0;) {
-        if (shows(reader, found, colours[candidate])) {
+        if (bk_pixel_shows(reader->picture, found, colours[candidate])) {
             *pen = (uint8_t)candidate;
             matches++;
         }

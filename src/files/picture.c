@@ -60,6 +60,13 @@ void bk_picture_free(BkPicture *picture) {
     g_free(picture);
 }
 
+bool bk_picture_shows(const BkPicture *saved, const BkPicture *original) {
+    bool same = saved->width == original->width && saved->height == original->height;
+    for (size_t i = 0; same && i < bk_picture_area(saved); i++)
+        same = bk_pixel_shows(saved, bk_picture_pixel(saved, i), bk_picture_pixel(original, i));
+    return same;
+}
+
 BkPicture *bk_picture_transform(const BkPicture *picture, BkOrientation way, uint32_t scale) {
     BkPoint size = {picture->width * scale, picture->height * scale};
     BkPoint turned = bk_turn_size(size, way.turns);

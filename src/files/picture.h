@@ -63,10 +63,23 @@ static inline size_t bk_picture_area(const BkPicture *picture) {
     return (size_t)picture->width * picture->height;
 }
 
-static inline BkColour bk_picture_at(const BkPicture *picture, uint32_t x, uint32_t y) {
-    size_t at = (size_t)y * picture->width + x;
+static inline BkColour bk_picture_pixel(const BkPicture *picture, size_t at) {
     return picture->indices ? picture->palette[picture->indices[at]] : picture->pixels[at];
 }
+
+static inline BkColour bk_picture_at(const BkPicture *picture, uint32_t x, uint32_t y) {
+    return bk_picture_pixel(picture, (size_t)y * picture->width + x);
+}
+
+/* Whether `found`, a pixel of a saved picture, stands for `colour`. Without alpha, a transparent
+ * colour cannot be told from the opaque one beneath it. */
+static inline bool bk_pixel_shows(const BkPicture *saved, BkColour found, BkColour colour) {
+    return bk_colours_alike(found, colour) ||
+           (!saved->has_alpha && !((found ^ colour) & BK_RGB_MASK));
+}
+
+/* The same, of every pixel. */
+bool bk_picture_shows(const BkPicture *saved, const BkPicture *original);
 
 /* The size of an area once it is turned. */
 static inline BkPoint bk_turn_size(BkPoint size, uint32_t turns) {

@@ -1,5 +1,6 @@
 /* Finding out what the user has changed since the last unpack. */
 #include "base/number.h"
+#include "files/png.h"
 #include "project/catalogue.h"
 
 static bool belongs_to_node(const BkLedgerEntry *entry) {
@@ -62,9 +63,20 @@ static bool check_shape(BkProject *project, const BkNode *node, const BkLedgerEn
                     project->folder);
 }
 
+/* A picture that an editor only saved again is unchanged. */
+static bool view_looks_alike(BkProject *project, const BkLedgerEntry *entry) {
+    const BkNode *node = bk_tree_open_path(project->tree, entry->node, NULL);
+    g_autoptr(BkPicture) saved = bk_png_read(bk_project_path(project, entry->name), NULL);
+    g_autoptr(GHashTable) files = node && saved ? bk_node_export_to_memory(node) : NULL;
+    BkData *file = files ? g_hash_table_lookup(files, entry->name) : NULL;
+    g_autoptr(BkPicture) fresh = file ? bk_png_decode(bk_data_span(file), NULL, NULL) : NULL;
+    return fresh && bk_picture_shows(saved, fresh);
+}
+
 static bool touch_node(BkProject *project, const BkLedgerEntry *entry, BkDiag *diag) {
     if (entry->role == BK_FILE_VIEW)
-        return bk_error(diag, bk_at(bk_project_path(project, entry->name)),
+        return view_looks_alike(project, entry) ||
+               bk_error(diag, bk_at(bk_project_path(project, entry->name)),
                         "this is only a view, and changes to it cannot be built; move it away and "
                         "edit the node's other files");
     size_t errors = bk_diag_errors(diag);

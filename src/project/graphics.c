@@ -72,8 +72,8 @@ BkTileset *bk_tileset_open(const BkPeek *node, BkDiag *diag) {
     size_t count = (size_t)bk_yaml_int(node->options, "count", 0);
     BkSpan bytes = node->bytes;
     /* Without an end to `at`, the count says where planes that share the data begin. */
-    if (count && bk_yaml_get(node->options, "at") &&
-        !strstr(bk_yaml_text(node->options, "at", ""), ".."))
+    bool placed = bk_yaml_get(node->options, "at") || bk_yaml_get(node->options, "at_pointer");
+    if (count && placed && !strstr(bk_yaml_text(node->options, "at", ""), ".."))
         bytes.size = MIN(bytes.size, bk_layout_size(&layout, count));
     g_autoptr(BkTileset) tiles =
         bk_tileset_decode(&layout, bytes, count, node->options->place, diag);

@@ -17,15 +17,27 @@ static BkNode *add_part(BkNode *host, const char *name, BkRange at, const BkKind
     return part;
 }
 
+bool bk_part_locate(const BkYaml *spec, BkSpan host, int64_t load, BkRange *at) {
+    *at = bk_yaml_range(spec, "at", (BkRange){0, 0});
+    if (bk_yaml_get(spec, "at_pointer")) {
+        BkReader pointer = {host, (size_t)bk_yaml_int(spec, "at_pointer", 0)};
+        at->first = (int64_t)bk_read_uint(&pointer, 2, BK_LITTLE) - load;
+        if (pointer.overrun)
+            return false;
+    }
+    if (!strstr(bk_yaml_text(spec, "at", ""), ".."))
+        at->last = (int64_t)host.size - 1;
+    return 0 <= at->first && at->first <= at->last && at->last < (int64_t)host.size;
+}
+
 static bool add_described_part(BkNode *host, const BkYaml *spec, BkDiag *diag) {
     int64_t size = (int64_t)bk_data_size(host->data);
-    BkRange at = bk_yaml_range(spec, "at", (BkRange){0, 0});
-    if (!strstr(bk_yaml_text(spec, "at", ""), ".."))
-        at.last = size - 1;
-    if (at.first >= size || at.last >= size)
-        return bk_error(diag, bk_yaml_place(spec, "at"),
-                        "'%s' must lie within 0x0..0x%" PRIX64 ", the offsets of %s; found %s",
-                        spec->key, MAX(size - 1, 0), host->path, bk_yaml_text(spec, "at", "0"));
+    const char *key = bk_yaml_get(spec, "at_pointer") ? "at_pointer" : "at";
+    BkRange at;
+    if (!bk_part_locate(spec, bk_data_span(host->data), host->load, &at))
+        return bk_error(diag, bk_yaml_place(spec, key),
+                        "'%s' must lie within 0x0..0x%" PRIX64 ", the offsets of %s; found %s: %s",
+                        spec->key, MAX(size - 1, 0), host->path, key, bk_yaml_text(spec, key, "0"));
     const BkKind *kind = bk_profile_kind(spec);
     BkNode *part = add_part(host, spec->key, at, kind ? kind : &bk_kind_raw);
     part->options = spec;

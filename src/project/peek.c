@@ -6,8 +6,12 @@ BkPeek bk_peek_node(const BkNode *node) {
     const BkNode *host = bk_node_host(node);
     BkData *host_data = node->twin_of && host->built ? host->built : host->data;
     BkSpan bytes = bk_data_span(node->data);
-    return (BkPeek){node->tree, node->options, bytes, host->options,
-                    node->is_part ? bk_data_span(host_data) : bytes};
+    return (BkPeek){node->tree,
+                    node->options,
+                    bytes,
+                    host->options,
+                    node->is_part ? bk_data_span(host_data) : bytes,
+                    (size_t)node->at.first};
 }
 
 BkPeek bk_peek_top(BkTree *tree, bool built) {
@@ -21,15 +25,14 @@ static BkPeekResult descend(BkPeek *peek, const char *path) {
         const BkYaml *spec = bk_yaml_get(bk_yaml_get(peek->options, "parts"), *name);
         if (!spec)
             return BK_PEEK_FAILED;
-        BkRange at = bk_yaml_range(spec, "at", (BkRange){0, 0});
-        if (!strstr(bk_yaml_text(spec, "at", ""), ".."))
-            at.last = (int64_t)peek->bytes.size - 1;
-        if (!bk_profile_applies(spec, peek->tree->exact) || at.first > at.last ||
-            at.last >= (int64_t)peek->bytes.size)
+        BkRange at;
+        if (!bk_profile_applies(spec, peek->tree->exact) ||
+            !bk_part_locate(spec, peek->bytes, bk_yaml_int(peek->options, "load", 0), &at))
             return BK_PEEK_ABSENT;
         peek->host_options = peek->options;
         peek->host_bytes = peek->bytes;
         peek->options = spec;
+        peek->offset = (size_t)at.first;
         peek->bytes = bk_span_cut(peek->bytes, (size_t)at.first, (size_t)bk_range_size(at));
     }
     return BK_PEEK_FOUND;
@@ -61,6 +64,7 @@ static BkPeekResult find_from_top(BkPeek *peek, const char *path) {
         if (!data || !bk_profile_applies(node->options, peek->tree->exact))
             return BK_PEEK_ABSENT;
         peek->options = peek->host_options = node->options;
+        peek->offset = 0;
         peek->bytes = peek->host_bytes =
             bk_data_span(peek->built && node->built ? node->built : data);
         return descend(peek, rest);

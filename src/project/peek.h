@@ -11,7 +11,8 @@ typedef struct BkPeek {
     /* What it is a part of; for any other node, itself. */
     const BkYaml *host_options;
     BkSpan host_bytes;
-    bool built; /* the bytes are those of the last build, as are the ones that it leads to */
+    size_t offset; /* of `bytes` in those */
+    bool built;    /* the bytes are those of the last build, as are the ones that it leads to */
 } BkPeek;
 
 typedef enum BkPeekResult {

@@ -51,6 +51,8 @@ static const BkKey node_keys[] = {
 
 static const BkKey part_keys[] = {
     {"at", BK_KEY_RANGE, 0, "offsets in the parent; one number means from there on"},
+    {"at_pointer", BK_KEY_NUMBER, 0,
+     "instead, the offset of a little-endian word that holds its address"},
     {"overlay", BK_KEY_FLAG, 0, "whether it may share bytes with other parts"},
     {0},
 };

@@ -66,7 +66,7 @@ BkTilemap *bk_tilemap_read(const BkPeek *node, BkDiag *diag) {
         .endian =
             g_ascii_strcasecmp(bk_yaml_text(options, "endian", ""), "big") ? BK_LITTLE : BK_BIG,
         .table_count = 1,
-        .tables = {(size_t)bk_yaml_range(options, "at", (BkRange){0}).first},
+        .tables = {node->offset},
         .first_tile = (uint32_t)bk_yaml_int(options, "first_tile", 0),
         .first_set = (uint32_t)bk_yaml_int(options, "set", 0),
         .bank = (int32_t)bk_yaml_int(options, "bank", -1),

@@ -30,6 +30,9 @@ bool bk_node_load(BkNode *node, BkDiag *diag);
 bool bk_node_open(BkNode *node, BkDiag *diag);
 /* Gives names and paths to the children that have none. */
 void bk_node_name_children(BkNode *node);
+/* Where a part lies in the bytes of its host, whose first has the address `load`. False if that is
+ * outside them. */
+bool bk_part_locate(const BkYaml *spec, BkSpan host, int64_t load, BkRange *at);
 /* Adds and opens the parts of a node of kind `parts`. */
 bool bk_parts_open(BkNode *host, BkDiag *diag);
 
