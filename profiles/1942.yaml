@@ -1,6 +1,7 @@
 title: 1942 (Capcom, 1984), revision B
 checked: false
 rom_set: true
+include: boards/1942-machine
 
 files:
   srb-03.m3:

@@ -1,6 +1,7 @@
 title: Galaxian (Namco, 1979), set 1
 checked: false
 rom_set: true
+include: boards/galaxian-machine
 
 files:
   galmidw.u:

@@ -5,6 +5,7 @@ include:
   - boards/vulgus-planets
   - known/vulgusa
 parent: vulgus
+machine: {video: {rotate: 90}}
 
 files:
   v2:

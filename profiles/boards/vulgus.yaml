@@ -1,5 +1,6 @@
 # What the three Vulgus sets share: all but the first four program chips.
 rom_set: true
+include: boards/vulgus-machine
 
 files:
   1-8n.bin:

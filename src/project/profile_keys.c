@@ -1,6 +1,7 @@
 /* What a profile may say: checking it, and describing it. */
 #include "base/suggest.h"
 #include "bunkai/profiles.h"
+#include "machine/machine.h"
 #include "project/kind.h"
 #include "project/profile.h"
 
@@ -11,6 +12,7 @@ static const BkKey top_keys[] = {
      "profiles to lay beneath this one; maps merge key by key, and this file wins"},
     {"files", BK_KEY_ANY, BK_NAMED, "the game's files; a name may hold `*` and `?`"},
     {"regions", BK_KEY_ANY, BK_NAMED, "nodes whose bytes are joined from several files"},
+    {"machine", BK_KEY_MAP, 0, "the board that `bunkai run` runs", .keys = bk_machine_keys},
     {"rom_set", BK_KEY_FLAG, 0,
      "ignore files that are not listed, and build under the listed names"},
     {"parent", BK_KEY_TEXT, 0, "the set beside this one that has the files which it lacks"},
