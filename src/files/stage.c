@@ -191,12 +191,18 @@ bool bk_stage_commit(BkStage *stage, BkDiag *diag) {
     return true;
 }
 
-bool bk_write_file(const char *path, const BkData *data, const char *const *inputs, BkDiag *diag) {
+bool bk_check_output(const char *path, const char *const *inputs, BkDiag *diag) {
     for (; inputs && *inputs; inputs++)
         if (bk_path_within(path, *inputs))
             return bk_error(diag, bk_at(path),
                             "writing here would change the input %s; choose another output",
                             *inputs);
+    return true;
+}
+
+bool bk_write_file(const char *path, const BkData *data, const char *const *inputs, BkDiag *diag) {
+    if (!bk_check_output(path, inputs, diag))
+        return false;
     g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *name = g_path_get_basename(path);
     g_autoptr(BkStage) stage = bk_stage_new(folder);

@@ -25,6 +25,8 @@ void bk_stage_remove(BkStage *stage, const char *name);
 /* Renames in the order of staging. */
 bool bk_stage_commit(BkStage *stage, BkDiag *diag);
 
+/* Reports a path that is, or lies in, one of `inputs` (ended by NULL; may be NULL). */
+bool bk_check_output(const char *path, const char *const *inputs, BkDiag *diag);
 /* Stages and commits one file, refusing to replace any of `inputs` (ended by NULL; may be NULL). */
 bool bk_write_file(const char *path, const BkData *data, const char *const *inputs, BkDiag *diag);
 

@@ -1,0 +1,222 @@
+#include "running.h"
+
+enum { DEFAULT_FRAMES = 600, VALUES_SHOWN = 6 };
+
+static const CliOption options[] = {
+    {"frames", CLI_NUMBER, "N", "frame times from power-on; 600 by default, or 0 with --call"},
+    {"snapshot", CLI_TEXT, "FILE.png", "write the picture at the end"},
+    {"watch", CLI_TEXT, "ADDR[..ADDR]:rw",
+     "count reads (r), writes (w) or executions (x); add ' if CONDITION' to choose", CLI_REPEATS},
+    {"hits", CLI_FLAG, NULL, "also list every hit"},
+    {"break", CLI_TEXT, "ADDR", "stop before this instruction; or as for --watch", CLI_REPEATS},
+    {"press", CLI_TEXT, "BUTTON@FRAMES", "hold a button, as in coin1@60..65", CLI_REPEATS},
+    {"inputs", CLI_TEXT, "FILE", "hold buttons from lines such as '60..65 left fire'"},
+    {"random", CLI_NUMBER, "SEED", "let a random player insert coins and play"},
+    {"dip", CLI_TEXT, "NAME=SETTING", "set a DIP switch, or a whole port", CLI_REPEATS},
+    {"poke", CLI_TEXT, "ADDR=BYTE[,...][@FRAMES]", "store as each frame starts, even in ROM",
+     CLI_REPEATS},
+    {"dump", CLI_TEXT, "ADDR..ADDR=FILE", "write this memory at the end", CLI_REPEATS},
+    {"trace", CLI_TEXT, "FILE", "write every instruction, with the registers before it"},
+    {"trace-frames", CLI_TEXT, "FRAMES", "trace only these"},
+    {"call", CLI_TEXT, "ROUTINE", "after the frames, run this until it returns"},
+    {"reg", CLI_TEXT, "NAME=VALUE", "set a register for --call", CLI_REPEATS},
+    {"limit", CLI_NUMBER, "CYCLES", "give up on --call after this many; 10^9 by default",
+     .limits = {1, INT64_C(1) << 48}},
+    {"no-evidence", CLI_FLAG, NULL, "do not add to a project's evidence.txt"},
+    {0},
+};
+
+static const char access_letters[] = "rwx"; /* in the order of BkProbeAccess's bits */
+
+static const char *access_name(BkProbeAccess access) {
+    return access == BK_PROBE_READ ? "r" : access == BK_PROBE_WRITE ? "w" : "x";
+}
+
+static const char *access_verb(BkProbeAccess access) {
+    return access == BK_PROBE_READ ? "read" : access == BK_PROBE_WRITE ? "written" : "executed";
+}
+
+static bool add_probes(Cli *cli, const char *option, bool stops, GPtrArray *keep, GArray *probes) {
+    for (const char *const *given = cli_texts(cli, option); *given; given++) {
+        char *text = cli_keep(keep, g_strdup(*given)), *condition = strstr(text, " if ");
+        if (condition)
+            *condition = '\0';
+        char *colon = strrchr(g_strstrip(text), ':');
+        const char *letters = colon ? colon + 1 : stops ? "x" : "rw";
+        if (!*letters || letters[strspn(letters, access_letters)] || colon == text)
+            return cli_misuse(cli, "--%s wants ADDR[..ADDR] and :r, :w, :rw or :x, found '%s'",
+                              option, *given);
+        BkProbe probe = {text, 0, condition ? condition + strlen(" if ") : NULL, stops};
+        for (; *letters; letters++)
+            probe.access |= 1U << (strchr(access_letters, *letters) - access_letters);
+        if (colon)
+            *colon = '\0';
+        g_array_append_val(probes, probe);
+    }
+    return true;
+}
+
+static bool read_options(Cli *cli, GPtrArray *keep, GArray *probes, BkRunOptions *run) {
+    *run = (BkRunOptions){.frames =
+                              cli_number(cli, "frames", cli_flag(cli, "call") ? 0 : DEFAULT_FRAMES),
+                          .inputs = cli_text(cli, "inputs"),
+                          .random = cli_flag(cli, "random"),
+                          .seed = (uint32_t)cli_number(cli, "random", 0),
+                          .call = cli_text(cli, "call"),
+                          .call_limit = (uint64_t)cli_number(cli, "limit", 0),
+                          .snapshot = cli_text(cli, "snapshot"),
+                          .trace = cli_text(cli, "trace"),
+                          .trace_frames = {0, INT64_MAX},
+                          .no_evidence = cli_flag(cli, "no-evidence")};
+    const char *traced = cli_text(cli, "trace-frames");
+    if (!run->call && (cli_flag(cli, "reg") || run->call_limit))
+        return cli_misuse(cli, "--reg and --limit need --call");
+    if (traced && !run->trace)
+        return cli_misuse(cli, "--trace-frames needs --trace");
+    return cli_run_source(cli, keep, &run->source) &&
+           add_probes(cli, "watch", false, keep, probes) &&
+           add_probes(cli, "break", true, keep, probes) &&
+           cli_settings(cli, "dip", CLI_HAS_VALUE, keep, &run->switches) &&
+           cli_settings(cli, "press", CLI_HAS_FRAMES, keep, &run->buttons) &&
+           cli_settings(cli, "poke", CLI_HAS_VALUE | CLI_HAS_FRAMES, keep, &run->pokes) &&
+           cli_settings(cli, "reg", CLI_HAS_VALUE, keep, &run->registers) &&
+           cli_settings(cli, "dump", CLI_HAS_VALUE, keep, &run->dumps) &&
+           (!traced || cli_frames(cli, "trace-frames", traced, &run->trace_frames));
+}
+
+static json_t *json_of_hit(const BkHit *hit) {
+    json_t *object = json_pack("{sisssi}", "address", hit->address, "access",
+                               access_name(hit->access), "pc", hit->pc);
+    if (hit->bank >= 0)
+        json_object_set_new(object, "bank", json_integer(hit->bank));
+    return object;
+}
+
+static json_t *json_of_moment(const BkHit *hit) {
+    json_t *object = json_of_hit(hit);
+    json_object_update_new(
+        object, json_pack("{sisI}", "value", hit->value, "frame", (json_int_t)hit->frame));
+    return object;
+}
+
+static json_t *json_of_watch(const BkWatch *watch) {
+    json_t *object = json_of_hit(&watch->first), *values = json_array();
+    for (int value = 0; value < 256; value++)
+        if (watch->hits_by_value[value])
+            json_array_append_new(values, json_pack("{sisI}", "value", value, "hits",
+                                                    (json_int_t)watch->hits_by_value[value]));
+    json_object_update_new(
+        object, json_pack("{sisIsisIsIss*so}", "address", watch->lowest, "hits",
+                          (json_int_t)watch->hits, "last_address", watch->highest, "first_frame",
+                          (json_int_t)watch->first.frame, "last_frame",
+                          (json_int_t)watch->last_frame, "place", watch->place, "values", values));
+    return object;
+}
+
+static void print_json(const BkRunResult *result, json_t *hits) {
+    json_t *watches = json_array(), *registers = json_object();
+    for (size_t i = 0; i < result->watch_count; i++)
+        json_array_append_new(watches, json_of_watch(&result->watches[i]));
+    for (size_t i = 0; i < BK_REGISTER_COUNT; i++)
+        json_object_set_new(registers, result->registers[i].name,
+                            json_integer(result->registers[i].value));
+    cli_print_json(json_pack("{sosIsIsIsoso?sO*}", "watches", watches, "frames",
+                             (json_int_t)result->frames, "cycles", (json_int_t)result->cycles,
+                             "call_cycles", (json_int_t)result->call_cycles, "registers", registers,
+                             "stopped", result->stopped ? json_of_moment(&result->stop) : NULL,
+                             "hits", hits));
+}
+
+static void print_culprit(const BkHit *hit) {
+    printf("%s by ", access_verb(hit->access));
+    if (hit->bank >= 0)
+        printf("bank %d ", hit->bank);
+    printf("$%04X", hit->pc);
+}
+
+/* `hits` is a JSON array, or NULL to print at once. */
+static void on_hit(void *hits, const BkHit *hit) {
+    if (hits) {
+        json_array_append_new(hits, json_of_moment(hit));
+        return;
+    }
+    printf("frame %" PRId64 ": $%04X ", hit->frame, hit->address);
+    print_culprit(hit);
+    printf(": $%02X\n", hit->value);
+}
+
+static void print_watch(const BkWatch *watch) {
+    printf("  $%04X", watch->lowest);
+    if (watch->highest != watch->lowest)
+        printf("..$%04X", watch->highest);
+    putchar(' ');
+    print_culprit(&watch->first);
+    if (watch->place)
+        printf(" (%s)", watch->place);
+    printf(", %" PRIu64 " hit%s in frames %" PRId64 "..%" PRId64, watch->hits,
+           watch->hits == 1 ? "" : "s", watch->first.frame, watch->last_frame);
+    uint32_t seen = 0;
+    for (uint32_t value = 0; value < 256 && watch->first.access != BK_PROBE_EXECUTE; value++)
+        if (watch->hits_by_value[value] && ++seen <= VALUES_SHOWN)
+            printf("%s $%02X x%" PRIu64, seen == 1 ? ":" : ",", value, watch->hits_by_value[value]);
+    if (seen > VALUES_SHOWN)
+        printf(" and %u more", seen - VALUES_SHOWN);
+    putchar('\n');
+}
+
+static void print_text(Cli *cli, const BkRunResult *result) {
+    const char *const *given = cli_texts(cli, "watch");
+    for (size_t probe = 0, next = 0; given[probe]; probe++) {
+        size_t first = next;
+        printf("%s\n", given[probe]);
+        for (; next < result->watch_count && result->watches[next].first.probe == probe; next++)
+            print_watch(&result->watches[next]);
+        if (next == first)
+            printf("  no hits\n");
+    }
+    if (result->stopped) {
+        printf("Stopped in ");
+        on_hit(NULL, &result->stop);
+    } else if (cli_flag(cli, "call")) {
+        printf("Returned after %" PRIu64 " cycles\n", result->call_cycles);
+    } else {
+        cli_say(cli, "Ran %" PRId64 " frames.", result->frames);
+        return;
+    }
+    for (size_t i = 0; i < BK_REGISTER_COUNT; i++)
+        printf("%s=%04X%c", result->registers[i].name, result->registers[i].value,
+               i + 1 < BK_REGISTER_COUNT ? ' ' : '\n');
+}
+
+static bool run(Cli *cli) {
+    g_autoptr(GPtrArray) keep = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(BkProbe));
+    BkRunOptions settings;
+    if (!read_options(cli, keep, probes, &settings))
+        return false;
+    json_t *hits = cli_flag(cli, "hits") && cli_flag(cli, "json") ? json_array() : NULL;
+    settings.probes = (const void *)probes->data;
+    settings.probe_count = probes->len;
+    settings.on_hit = cli_flag(cli, "hits") ? on_hit : NULL;
+    settings.user = hits;
+    BkRunResult *result = bk_run(&settings, cli->diag);
+    cli_print_messages(cli);
+    if (result && cli_flag(cli, "json"))
+        print_json(result, hits);
+    else if (result)
+        print_text(cli, result);
+    bool ok = result != NULL;
+    json_decref(hits);
+    bk_run_result_free(result);
+    return ok;
+}
+
+const CliCommand cli_command_run = {
+    "run",
+    "GAME-or-DIR",
+    "Run a game without a window, and watch what it does\n"
+    "A project runs with its edits, and its names can stand for addresses. Frames count from 0.",
+    "bunkai run work --frames 3600 --random 1 --watch 'lives:w if value < old' --snapshot end.png",
+    {options, cli_source_options, cli_program_options, cli_project_options, cli_json_options},
+    run,
+};

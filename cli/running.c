@@ -1,0 +1,52 @@
+#include "running.h"
+
+const CliOption cli_source_options[] = {
+    {"profile", CLI_TEXT, "NAME-or-FILE", "the board of a game; recognised by default"},
+    {0},
+};
+
+bool cli_run_source(Cli *cli, GPtrArray *keep, BkRunSource *source) {
+    *source =
+        (BkRunSource){cli_argument(cli, 0), cli_text(cli, "profile"), .project = cli_project(cli)};
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    bool ok = cli_program(cli, entries, &source->program);
+    cli_keep(keep, g_array_free(entries, FALSE));
+    return ok;
+}
+
+bool cli_frames(Cli *cli, const char *option, const char *text, BkRange *frames) {
+    bool endless = g_str_has_suffix(text, "..");
+    g_autofree char *bounded = g_strndup(text, strlen(text) - (endless ? 2 : 0));
+    if (!bk_parse_range(bounded, frames) || frames->first < 0)
+        return cli_misuse(cli, "--%s wants frames such as 60, 60..65 or 60.., found '%s'", option,
+                          text);
+    if (endless)
+        frames->last = INT64_MAX;
+    return true;
+}
+
+bool cli_settings(Cli *cli, const char *option, uint32_t parts, GPtrArray *keep,
+                  BkSettingList *list) {
+    const char *const *texts = cli_texts(cli, option);
+    size_t count = g_strv_length((char **)texts);
+    BkSetting *settings = cli_keep(keep, g_new0(BkSetting, count));
+    *list = (BkSettingList){settings, count};
+    for (size_t i = 0; i < count; i++) {
+        char *name = cli_keep(keep, g_strdup(texts[i]));
+        char *at = parts & CLI_HAS_FRAMES ? strrchr(name, '@') : NULL;
+        settings[i] = (BkSetting){name, NULL, {0, INT64_MAX}};
+        if (at && !cli_frames(cli, option, at + 1, &settings[i].frames))
+            return false;
+        if (at)
+            *at = '\0';
+        if (!(parts & CLI_HAS_VALUE))
+            continue;
+        char *equals = strchr(name, '=');
+        if (!equals || equals == name || !equals[1])
+            return cli_misuse(cli, "--%s wants something on both sides of '=', found '%s'", option,
+                              texts[i]);
+        *equals = '\0';
+        settings[i].value = equals + 1;
+    }
+    return true;
+}

@@ -1,0 +1,207 @@
+#include "run/board.h"
+
+#include "files/stage.h"
+#include "project/graphics.h"
+#include "project/match.h"
+#include "project/starter.h"
+
+static BkBoard *board_new(void) {
+    BkBoard *board = g_new0(BkBoard, 1);
+    board->arena = bk_arena_new();
+    board->regions = g_ptr_array_new();
+    board->protected = g_ptr_array_new_null_terminated(8, g_free, TRUE);
+    board->tilesets = g_ptr_array_new_with_free_func((GDestroyNotify)bk_tileset_free);
+    return board;
+}
+
+void bk_board_free(BkBoard *board) {
+    if (!board)
+        return;
+    bk_machine_free(board->machine);
+    g_ptr_array_unref(board->tilesets);
+    if (!board->project)
+        bk_tree_free(board->tree);
+    bk_project_free(board->project);
+    bk_profile_free(board->profile);
+    bk_game_free(board->game);
+    g_clear_pointer(&board->programs, g_ptr_array_unref);
+    g_ptr_array_unref(board->regions);
+    g_ptr_array_unref(board->protected);
+    bk_arena_free(board->arena);
+    g_free(board);
+}
+
+/* A node at the top is only loaded, since opening it would disassemble it. */
+static BkNode *find_node(const BkBoard *board, const char *path, BkDiag *diag) {
+    for (guint i = 0; i < board->tree->root->children->len; i++)
+        if (strcmp(bk_node_child(board->tree->root, i)->path, path) == 0)
+            return bk_node_child(board->tree->root, i);
+    return bk_tree_open_path(board->tree, path, diag);
+}
+
+static BkData *find_region(void *user, const char *path, BkPlace wanted_at, BkDiag *diag) {
+    BkBoard *board = user;
+    BkNode *node = find_node(board, path, diag);
+    if (!node || node->is_part) {
+        bk_error(diag, wanted_at, "wanted a region, file or member called '%s', found none", path);
+        return NULL;
+    }
+    if (!bk_node_load(node, diag))
+        return NULL;
+    if (!g_ptr_array_find(board->regions, node, NULL))
+        g_ptr_array_add(board->regions, node);
+    return node->built ? node->built : node->data;
+}
+
+static bool is_code(const BkNode *node) {
+    return node->kind && strcmp(node->kind->name, "code") == 0 && node->model;
+}
+
+const GPtrArray *bk_board_programs(BkBoard *board) {
+    if (board->programs)
+        return board->programs;
+    board->programs = g_ptr_array_new();
+    for (guint i = 0; i < board->regions->len; i++) {
+        BkNode *region = board->regions->pdata[i];
+        bk_node_open(region, NULL);
+        if (is_code(region))
+            g_ptr_array_add(board->programs, region);
+        for (guint k = 0; k < region->children->len; k++)
+            if (is_code(bk_node_child(region, k)))
+                g_ptr_array_add(board->programs, bk_node_child(region, k));
+    }
+    return board->programs;
+}
+
+static const BkNode *first_program(const BkBoard *board, BkDiag *diag) {
+    if (!bk_tree_open_all(board->tree, diag))
+        return NULL;
+    g_autoptr(GPtrArray) nodes = bk_tree_list(board->tree);
+    for (guint i = 0; i < nodes->len; i++)
+        if (is_code(nodes->pdata[i]))
+            return nodes->pdata[i];
+    bk_error(diag, bk_at(board->tree->profile->main_name),
+             "there is nothing to run: the profile has no 'machine' section and no code");
+    return NULL;
+}
+
+/* A program with no board of its own is loaded into 64 KB of RAM. */
+static bool start_bare_machine(BkBoard *board, const BkRegions *regions, BkDiag *diag) {
+    const BkNode *program = first_program(board, diag);
+    if (!program)
+        return false;
+    const BkNode *host = bk_node_host(program);
+    g_autoptr(GString) text = g_string_new("{cpu: z80, line_cycles: 200, lines: 250, memory: {");
+    g_string_append_printf(text, "ram: {at: 0..0xFFFF}, program: {at: %" PRId64 "..0xFFFF, ",
+                           CLAMP(program->load, 0, 0xFFFF));
+    g_string_append_printf(text,
+                           "offset: %" PRId64 ", writable: true, region: ", MAX(-program->load, 0));
+    bk_yaml_quote(text, host->path);
+    const BkYaml *spec =
+        bk_yaml_parse(board->arena, g_string_append(text, "}}}")->str, host->path, diag);
+    if (!spec || !(board->machine = bk_machine_new(spec, regions, diag)))
+        return false;
+    const BkYaml *entries = bk_yaml_get(program->options, "entries");
+    board->machine->cpu->pc = (uint16_t)bk_yaml_int(entries ? bk_yaml_item(entries, 0) : NULL, NULL,
+                                                    program->load + program->at.first);
+    return true;
+}
+
+static void protect(BkBoard *board, const char *path) {
+    if (path)
+        g_ptr_array_add(board->protected, g_strdup(path));
+}
+
+static bool start_machine(BkBoard *board, const BkGame *game, BkDiag *diag) {
+    const BkYaml *spec = bk_yaml_get(board->tree->profile->root, "machine");
+    BkRegions regions = {find_region, board};
+    protect(board, game->path);
+    protect(board, game->parent_path);
+    if (!spec)
+        return start_bare_machine(board, &regions, diag);
+    return (board->machine = bk_machine_new(spec, &regions, diag)) != NULL;
+}
+
+BkBoard *bk_board_of_project(BkProject *project, BkDiag *diag) {
+    static const char *const own_files[] = {BK_FILES_FOLDER, ".bunkai", BK_SETTINGS_FILE,
+                                            BK_NOTES_FILE, BK_EVIDENCE_FILE};
+    g_autoptr(BkBoard) board = board_new();
+    board->project = project;
+    board->tree = project->tree;
+    for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++)
+        protect(board, bk_project_path(project, own_files[i]));
+    for (guint i = 0; i < project->ledger->entries->len; i++) {
+        const BkLedgerEntry *entry = project->ledger->entries->pdata[i];
+        if (!g_str_has_prefix(entry->name, BK_FILES_FOLDER "/"))
+            protect(board, bk_project_path(project, entry->name));
+    }
+    return start_machine(board, project->game, diag) ? g_steal_pointer(&board) : NULL;
+}
+
+static BkBoard *open_project(const BkRunSource *source, BkDiag *diag) {
+    if (source->profile || source->program.cpu) {
+        bk_error(diag, bk_at(source->path),
+                 "a project runs with its own profile; leave out --profile and --cpu");
+        return NULL;
+    }
+    BkProjectOptions options = source->project;
+    options.folder = source->path;
+    g_autoptr(BkProject) project = bk_project_open(&options, diag);
+    if (!project)
+        return NULL;
+    bool ok = bk_project_find_edits(project, options.language, diag);
+    if (!bk_project_assemble(project, false, diag) || !ok)
+        return NULL;
+    return bk_board_of_project(g_steal_pointer(&project), diag);
+}
+
+static BkProfile *choose_profile(const BkRunSource *source, BkGame *game, BkDiag *diag) {
+    if (source->program.cpu)
+        return bk_starter_profile(game, &source->program, diag);
+    g_autofree char *recognised = source->profile ? NULL : bk_match_recognise(game, diag);
+    if (source->profile || recognised)
+        return bk_profile_open(source->profile ? source->profile : recognised, diag);
+    bk_error(diag, bk_at(source->path),
+             "no bundled profile recognises this; name its board with --profile, or give --cpu");
+    return NULL;
+}
+
+BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag) {
+    if (bk_is_project(source->path))
+        return open_project(source, diag);
+    g_autoptr(BkBoard) board = board_new();
+    if (source->profile && bk_path_exists(source->profile))
+        protect(board, source->profile);
+    bool ok = (board->game = bk_game_open(source->path, diag)) &&
+              (board->profile = choose_profile(source, board->game, diag)) &&
+              (board->tree =
+                   bk_tree_new(board->game, board->profile, NULL, &source->project.work, diag)) &&
+              start_machine(board, board->game, diag);
+    return ok ? g_steal_pointer(&board) : NULL;
+}
+
+static const BkTileset *find_tiles(void *user, const char *path, BkPlace wanted_at, BkDiag *diag) {
+    BkBoard *board = user;
+    BkPeek top = bk_peek_top(board->tree, true), node;
+    if (!bk_peek_required(&top, path, "tiles", wanted_at, &node, diag))
+        return NULL;
+    BkTileset *tiles = bk_tileset_open(&node, diag);
+    if (!tiles)
+        return NULL;
+    g_ptr_array_add(board->tilesets, tiles);
+    if (tiles->colouring.invented)
+        bk_warn(diag, bk_at(path),
+                "its palette or lookup table is missing, so it is drawn in greys");
+    return tiles;
+}
+
+bool bk_board_load_video(BkBoard *board, BkDiag *diag) {
+    if (!board->machine->video)
+        return bk_error(diag, bk_at(board->tree->profile->main_name),
+                        "there is no picture: the profile has no 'video' under 'machine'");
+    return bk_video_load(board->machine->video, &(BkGraphics){find_tiles, board}, diag);
+}
+
+bool bk_board_may_write(const BkBoard *board, const char *path, BkDiag *diag) {
+    return bk_check_output(path, (const char *const *)board->protected->pdata, diag);
+}
