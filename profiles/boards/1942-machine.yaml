@@ -101,8 +101,8 @@ machine:
         y: peek(at + 2)
         x: peek(at + 3) - 16 * (attribute & 0x10)
         # The last sixteen share eight places: half above the middle of the screen, half below.
-        top: 129 * (n >= 24)
-        bottom: 255 - 127 * (n / 8 == 2)
+        top: (129 - 2 * flip) * (n >= 24)
+        bottom: 255 - (127 + 2 * flip) * (n / 8 == 2)
         mirror_x: flip
         mirror_y: flip
       text:

@@ -173,8 +173,7 @@ static void take_interrupt(BkZ80Core *core) {
         state->pc = 0x66;
         state->cycles += 11;
     } else {
-        if (state->wake == BK_Z80_AFTER_LOAD_IR)
-            state->pairs[BK_Z80_PAIR_AF] &= (uint16_t)~FLAG_P;
+        /* An NMOS chip would lose the P flag of an LD A,I just before. MAME keeps it. */
         state->irq = state->iff2 = false;
         /* In mode 0 the byte is taken to be an RST. */
         if (state->mode == 2)

@@ -44,7 +44,7 @@ typedef enum BkZ80Pair {
     BK_Z80_PAIRS
 } BkZ80Pair;
 
-/* What the last instruction leaves for an interrupt to notice. */
+/* The last instruction, if it is one that treats an interrupt specially. */
 typedef enum BkZ80Wake {
     BK_Z80_AFTER_OTHER,
     BK_Z80_AFTER_EI,

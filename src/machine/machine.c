@@ -1,5 +1,8 @@
 #include "machine/machine.h"
 
+/* A store starts this long before its instruction ends. */
+enum { STORE_CYCLES = 3 };
+
 static uint64_t frame_cycles(const BkMachine *machine) {
     return (uint64_t)machine->line_cycles * machine->lines;
 }
@@ -10,8 +13,9 @@ static uint64_t cycle_of_line(const BkMachine *machine, int64_t line) {
 }
 
 static BkBeam beam_now(const BkMachine *machine) {
-    uint64_t cycles = machine->cpu->cycles, lines = cycles / machine->line_cycles;
-    uint64_t line = machine->blank_line + lines - (uint64_t)machine->frame * machine->lines;
+    uint64_t start = (uint64_t)machine->frame * frame_cycles(machine);
+    uint64_t cycles = MAX(machine->cpu->cycles, start + STORE_CYCLES) - STORE_CYCLES - start;
+    uint64_t line = machine->blank_line + MIN(cycles / machine->line_cycles, machine->lines);
     return (BkBeam){.line = (int32_t)line - (int32_t)machine->lines,
                     .lines = machine->lines,
                     .cycle = (uint32_t)(cycles % machine->line_cycles),
@@ -238,6 +242,11 @@ static void set_drawing(BkMachine *machine, bool draw) {
     }
 }
 
+/* MAME rounds a timer down to the cycle before, and doing the same gives the same RAM. */
+static bool run_until(BkMachine *machine, uint64_t cycle) {
+    return bk_z80_core_run(machine->core, cycle - 1);
+}
+
 bool bk_machine_run_frame(BkMachine *machine, bool draw) {
     uint64_t start = (uint64_t)machine->frame * frame_cycles(machine);
     if (machine->outputs)
@@ -250,12 +259,13 @@ bool bk_machine_run_frame(BkMachine *machine, bool draw) {
     guint next = machine->frame ? start_blank(machine) : 0;
     for (; next < machine->interrupts->len; next++) {
         BkInterrupt *interrupt = &g_array_index(machine->interrupts, BkInterrupt, next);
-        if (!bk_z80_core_run(machine->core, start + interrupt->cycle))
+        if (!interrupt->cycle)
+            continue;
+        if (!run_until(machine, start + interrupt->cycle))
             return false;
-        if (interrupt->cycle)
-            raise_interrupt(machine, interrupt);
+        raise_interrupt(machine, interrupt);
     }
-    if (!bk_z80_core_run(machine->core, start + frame_cycles(machine)))
+    if (!run_until(machine, start + frame_cycles(machine)))
         return false;
     machine->frame++;
     return true;
