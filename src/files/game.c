@@ -102,10 +102,15 @@ static bool drop_repeats(BkGame *game, BkDiag *diag) {
     return true;
 }
 
-BkGame *bk_game_open(const char *path, BkDiag *diag) {
-    g_autoptr(BkGame) game = g_new0(BkGame, 1);
+BkGame *bk_game_new(const char *path) {
+    BkGame *game = g_new0(BkGame, 1);
     game->path = g_strdup(path);
     game->files = g_ptr_array_new_with_free_func(free_file);
+    return game;
+}
+
+BkGame *bk_game_open(const char *path, BkDiag *diag) {
+    g_autoptr(BkGame) game = bk_game_new(path);
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     if (!(is_folder ? add_folder(game, path, "", 0, diag) : add_file(game, diag)))
         return NULL;

@@ -19,6 +19,8 @@ typedef struct BkGame {
     char *parent_path; /* of the set that files were borrowed from, or NULL */
 } BkGame;
 
+/* With no files yet. */
+BkGame *bk_game_new(const char *path);
 BkGame *bk_game_open(const char *path, BkDiag *diag);
 void bk_game_free(BkGame *game);
 /* Takes `data`, which may be NULL for a file on disk. */

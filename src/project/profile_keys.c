@@ -24,6 +24,7 @@ static const BkKey file_keys[] = {
     {"sha1", BK_KEY_HEX, BK_MANY, "finds the file under any name"},
     {"crc32", BK_KEY_HEX, BK_MANY, "likewise, with `size`"},
     {"starts", BK_KEY_HEX, 0, "the bytes that the file starts with"},
+    {"holds", BK_KEY_TEXT, BK_MANY, "finds an archive under any name by one of its members"},
     {"aliases", BK_KEY_TEXT, BK_MANY, "other names or patterns that the file goes by"},
     {"optional", BK_KEY_FLAG, 0, "whether the game is complete without it"},
     {"region", BK_KEY_TEXT, 0, "the region that it is a chip of"},

@@ -1,0 +1,6 @@
+title: "MegaMari"
+checked: false
+files:
+  "megamari*.dat":
+    kind: archive
+    format: tf-a-long

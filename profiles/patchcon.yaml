@@ -1,0 +1,6 @@
+title: "PatchCon"
+checked: false
+files:
+  "td0?.dat":
+    kind: archive
+    format: tf-b-plain

@@ -1,0 +1,6 @@
+title: "Touhou 5: Mystic Square"
+checked: false
+files:
+  "怪綺談?.DAT":
+    kind: archive
+    format: pc98-b

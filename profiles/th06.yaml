@@ -1,0 +1,9 @@
+title: "Touhou 6: Embodiment of Scarlet Devil"
+checked: false
+files:
+  "紅魔郷*.DAT":
+    aliases: ["th06*.dat", "*MD.DAT", "*ST.DAT"]
+    starts: 50 42 47 33
+    holds: ["ver0???.dat", "th06_*"]
+    kind: archive
+    format: pbg3

@@ -1,0 +1,10 @@
+title: "Touhou 14: Double Dealing Character"
+checked: false
+files:
+  th14.dat:
+    aliases: th14tr.dat
+    holds: "th14_*.ver"
+    kind: archive
+    format: tha1
+    keys: keys/tha1.yaml
+    variant: th14

@@ -1,0 +1,10 @@
+title: "Touhou 16: Hidden Star in Four Seasons"
+checked: false
+files:
+  th16.dat:
+    aliases: th16tr.dat
+    holds: "th16_*.ver"
+    kind: archive
+    format: tha1
+    keys: keys/tha1.yaml
+    variant: th14

@@ -1,0 +1,10 @@
+title: "Touhou 16.5: Violet Detector"
+checked: false
+files:
+  th165.dat:
+    aliases: th165tr.dat
+    holds: "th165_*.ver"
+    kind: archive
+    format: tha1
+    keys: keys/tha1.yaml
+    variant: th14

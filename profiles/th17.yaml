@@ -1,0 +1,10 @@
+title: "Touhou 17: Wily Beast and Weakest Creature"
+checked: false
+files:
+  th17.dat:
+    aliases: th17tr.dat
+    holds: "th17_*.ver"
+    kind: archive
+    format: tha1
+    keys: keys/tha1.yaml
+    variant: th14
