@@ -92,6 +92,8 @@ void bk_node_add_reference(BkNode *node, BkNodeReference reference);
  * its new bytes. `path` may hold wildcards; it is tried beside the host, then from the top.
  * Returns a node whose `data` is loaded. NULL if there is none, with an error if `required`. */
 BkNode *bk_node_take(BkNode *node, const char *path, bool required, BkDiag *diag);
+/* The same for a node that the kind found by itself. A twin reads its `built` bytes instead. */
+bool bk_node_take_node(BkNode *node, BkNode *other, BkDiag *diag);
 
 /* For the core. */
 

@@ -60,20 +60,22 @@ static bool is_above(const BkNode *upper, const BkNode *node) {
     return node && (node == upper || is_above(upper, node->parent));
 }
 
+bool bk_node_take_node(BkNode *node, BkNode *other, BkDiag *diag) {
+    if (other->taken_by == node)
+        return true;
+    if (other->taken_by || other->taken->len || is_above(other, node))
+        return bk_error(diag, bk_at(node->path), "cannot use %s: it already belongs with %s",
+                        other->path, other->taken_by ? other->taken_by->path : "other nodes");
+    if (!bk_node_load(other, diag))
+        return false;
+    other->taken_by = node;
+    g_ptr_array_add(node->taken, other);
+    return true;
+}
+
 BkNode *bk_node_take(BkNode *node, const char *path, bool required, BkDiag *diag) {
     BkNode *found = node->twin_of ? take_for_twin(node, path) : find(node, path, diag);
     if (!found && required)
         bk_error(diag, bk_at(node->path), "this needs %s, which the game does not have", path);
-    if (!found || node->twin_of || found->taken_by == node)
-        return found;
-    if (found->taken_by || found->taken->len || is_above(found, node)) {
-        bk_error(diag, bk_at(node->path), "cannot use %s: it already belongs with %s", found->path,
-                 found->taken_by ? found->taken_by->path : "other nodes");
-        return NULL;
-    }
-    if (!bk_node_load(found, diag))
-        return NULL;
-    found->taken_by = node;
-    g_ptr_array_add(node->taken, found);
-    return found;
+    return found && (node->twin_of || bk_node_take_node(node, found, diag)) ? found : NULL;
 }
