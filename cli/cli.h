@@ -58,6 +58,8 @@ extern const CliOption cli_json_options[], cli_jobs_options[], cli_project_optio
 
 /* NULL if it was not given. */
 const char *cli_argument(const Cli *cli, size_t index);
+/* Owned array of the borrowed arguments after that one, ended by NULL. */
+const char **cli_arguments_after(const Cli *cli, size_t index);
 const char *cli_text(const Cli *cli, const char *option);
 /* Every value of a repeated option, then NULL. */
 const char *const *cli_texts(const Cli *cli, const char *option);

@@ -117,6 +117,13 @@ const char *const *cli_texts(const Cli *cli, const char *option) {
     return values ? (const char *const *)values->pdata : none;
 }
 
+const char **cli_arguments_after(const Cli *cli, size_t index) {
+    const char **others = g_new0(const char *, cli->arguments->len + 1);
+    for (size_t i = index + 1; cli_argument(cli, i); i++)
+        others[i - index - 1] = cli_argument(cli, i);
+    return others;
+}
+
 const char *cli_text(const Cli *cli, const char *option) {
     return cli_texts(cli, option)[0];
 }

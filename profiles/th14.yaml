@@ -8,3 +8,8 @@ files:
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
+  "thbgm*.dat":
+    optional: true
+    starts: 5A 57 41 56
+    kind: soundtrack
+    min_seconds: 0

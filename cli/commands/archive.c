@@ -29,14 +29,6 @@ static BkArchiveOptions archive_at(Cli *cli, const char *path) {
                               cli_work(cli)};
 }
 
-/* Owned: the arguments after the first, ended by NULL. */
-static const char **other_arguments(const Cli *cli) {
-    const char **others = g_new0(const char *, cli->arguments->len + 1);
-    for (size_t i = 1; cli_argument(cli, i); i++)
-        others[i - 1] = cli_argument(cli, i);
-    return others;
-}
-
 static void print_json(const BkArchiveList *list) {
     json_t *members = json_array();
     for (const BkArchiveEntry *entry = list->entries; entry < list->entries + list->count; entry++)
@@ -71,7 +63,7 @@ static bool list(Cli *cli) {
 
 static bool extract(Cli *cli) {
     BkArchiveOptions archive = archive_at(cli, cli_argument(cli, 0));
-    g_autofree const char **members = other_arguments(cli);
+    g_autofree const char **members = cli_arguments_after(cli, 0);
     BkExtractOptions options = {cli_text(cli, "output"), members, cli_flag(cli, "force")};
     size_t count;
     if (!bk_archive_extract(&archive, &options, &count, cli->diag))
@@ -92,7 +84,7 @@ static bool create(Cli *cli) {
 
 static bool replace(Cli *cli) {
     BkArchiveOptions archive = archive_at(cli, cli_argument(cli, 0));
-    g_autofree const char **pairs = other_arguments(cli);
+    g_autofree const char **pairs = cli_arguments_after(cli, 0);
     if (g_strv_length((char **)pairs) % 2)
         return cli_misuse(cli, "each MEMBER needs a NEW file after it");
     return bk_archive_replace(&archive, pairs, cli_text(cli, "output"), cli->diag);
