@@ -146,6 +146,8 @@ def test_trace(counter):
     lines = Path("trace.txt").read_text().splitlines()
     assert lines[0] == "   (frame 3)" and len(lines) == 1 + 9 + 4 * 3 + 3 + 2
     assert lines[2].endswith("hl=E000 ix=FFFF iy=FFFF sp=EFFE 0013: inc (hl)")
+    piped = bunkai("run", *counter, "--frames", 5, "--trace", "/dev/stdout", "--trace-frames", "3")
+    assert piped.stdout.splitlines() == lines
 
 
 def test_call():

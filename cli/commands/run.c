@@ -113,18 +113,34 @@ static json_t *json_of_watch(const BkWatch *watch) {
     return object;
 }
 
-static void print_json(const BkRunResult *result, json_t *hits) {
+/* Hits can number millions, so they are printed as they come, ahead of the rest. */
+static void print_json_hit(void *started, const BkHit *hit) {
+    json_t *object = json_of_moment(hit);
+    printf("%s\n  ", *(bool *)started ? "," : "{\"hits\": [");
+    json_dumpf(object, stdout, 0);
+    json_decref(object);
+    *(bool *)started = true;
+}
+
+/* Takes `rest`. */
+static void finish_json_hits(bool started, json_t *rest) {
+    printf("%s],\n", started ? "" : "{\"hits\": [");
+    json_dumpf(rest, stdout, JSON_EMBED);
+    printf("}\n");
+    json_decref(rest);
+}
+
+static json_t *json_of_result(const BkRunResult *result) {
     json_t *watches = json_array(), *registers = json_object();
     for (size_t i = 0; i < result->watch_count; i++)
         json_array_append_new(watches, json_of_watch(&result->watches[i]));
     for (size_t i = 0; i < BK_REGISTER_COUNT; i++)
         json_object_set_new(registers, result->registers[i].name,
                             json_integer(result->registers[i].value));
-    cli_print_json(json_pack("{sosIsIsIsoso?sO*}", "watches", watches, "frames",
-                             (json_int_t)result->frames, "cycles", (json_int_t)result->cycles,
-                             "call_cycles", (json_int_t)result->call_cycles, "registers", registers,
-                             "stopped", result->stopped ? json_of_moment(&result->stop) : NULL,
-                             "hits", hits));
+    return json_pack("{sosIsIsIsoso?}", "watches", watches, "frames", (json_int_t)result->frames,
+                     "cycles", (json_int_t)result->cycles, "call_cycles",
+                     (json_int_t)result->call_cycles, "registers", registers, "stopped",
+                     result->stopped ? json_of_moment(&result->stop) : NULL);
 }
 
 static void print_culprit(const BkHit *hit) {
@@ -134,12 +150,7 @@ static void print_culprit(const BkHit *hit) {
     printf("$%04X", hit->pc);
 }
 
-/* `hits` is a JSON array, or NULL to print at once. */
-static void on_hit(void *hits, const BkHit *hit) {
-    if (hits) {
-        json_array_append_new(hits, json_of_moment(hit));
-        return;
-    }
+static void print_hit(G_GNUC_UNUSED void *user, const BkHit *hit) {
     printf("frame %" PRId64 ": $%04X ", hit->frame, hit->address);
     print_culprit(hit);
     printf(": $%02X\n", hit->value);
@@ -176,7 +187,7 @@ static void print_text(Cli *cli, const BkRunResult *result) {
     }
     if (result->stopped) {
         printf("Stopped in ");
-        on_hit(NULL, &result->stop);
+        print_hit(NULL, &result->stop);
     } else if (cli_flag(cli, "call")) {
         printf("Returned after %" PRIu64 " cycles\n", result->call_cycles);
     } else {
@@ -194,21 +205,23 @@ static bool run(Cli *cli) {
     BkRunOptions settings;
     if (!read_options(cli, keep, probes, &settings))
         return false;
-    json_t *hits = cli_flag(cli, "hits") && cli_flag(cli, "json") ? json_array() : NULL;
+    bool as_json = cli_flag(cli, "json"), started = false;
     settings.probes = (const void *)probes->data;
     settings.probe_count = probes->len;
-    settings.on_hit = cli_flag(cli, "hits") ? on_hit : NULL;
-    settings.user = hits;
+    settings.on_hit = !cli_flag(cli, "hits") ? NULL : as_json ? print_json_hit : print_hit;
+    settings.user = &started;
     BkRunResult *result = bk_run(&settings, cli->diag);
+    if (!result)
+        return false;
     cli_print_messages(cli);
-    if (result && cli_flag(cli, "json"))
-        print_json(result, hits);
-    else if (result)
+    if (!as_json)
         print_text(cli, result);
-    bool ok = result != NULL;
-    json_decref(hits);
+    else if (settings.on_hit)
+        finish_json_hits(started, json_of_result(result));
+    else
+        cli_print_json(json_of_result(result));
     bk_run_result_free(result);
-    return ok;
+    return true;
 }
 
 const CliCommand cli_command_run = {
@@ -217,6 +230,7 @@ const CliCommand cli_command_run = {
     "Run a game without a window, and watch what it does\n"
     "A project runs with its edits, and its names can stand for addresses. Frames count from 0.",
     "bunkai run work --frames 3600 --random 1 --watch 'lives:w if value < old' --snapshot end.png",
-    {options, cli_source_options, cli_program_options, cli_project_options, cli_json_options},
+    {options, cli_source_options, cli_program_options, cli_project_options, cli_json_options,
+     cli_jobs_options},
     run,
 };

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "cpu/cpu.h"
+#include "files/disk.h"
 #include "machine/registers.h"
 
 #include <errno.h>
@@ -10,7 +11,7 @@
 enum { FLUSH_SIZE = 1 << 16, LOOKAHEAD = 4 };
 
 struct BkTrace {
-    char *path, *staged;
+    char *path, *staged; /* a pipe or device is written directly, and not staged */
     FILE *file;
     int error; /* the first errno */
     GString *text;
@@ -18,14 +19,20 @@ struct BkTrace {
 };
 
 BkTrace *bk_trace_open(const char *path, BkDiag *diag) {
-    g_autofree char *staged = g_strconcat(path, ".bunkai-staged", NULL);
-    FILE *file = g_fopen(staged, "wb");
+    bool is_stream =
+        g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    g_autofree char *target = is_stream ? g_strdup(path) : bk_path_resolve(path);
+    g_autofree char *staged = is_stream ? NULL : g_strconcat(target, ".bunkai-staged", NULL);
+    g_autofree char *folder = g_path_get_dirname(target);
+    FILE *file =
+        g_mkdir_with_parents(folder, 0777) ? NULL : g_fopen(staged ? staged : target, "wb");
     if (!file) {
         bk_error(diag, bk_at(path), "cannot write this: %s", g_strerror(errno));
         return NULL;
     }
     BkTrace *trace = g_new(BkTrace, 1);
-    *trace = (BkTrace){g_strdup(path), g_steal_pointer(&staged), file, 0, g_string_new(NULL), -1};
+    *trace = (BkTrace){
+        g_steal_pointer(&target), g_steal_pointer(&staged), file, 0, g_string_new(NULL), -1};
     return trace;
 }
 
@@ -34,7 +41,8 @@ void bk_trace_free(BkTrace *trace) {
         return;
     if (trace->file)
         (void)fclose(trace->file);
-    g_remove(trace->staged);
+    if (trace->staged)
+        g_remove(trace->staged);
     g_string_free(trace->text, TRUE);
     g_free(trace->staged);
     g_free(trace->path);
@@ -77,7 +85,7 @@ void bk_trace_instruction(BkTrace *trace, const BkMachine *machine) {
 bool bk_trace_finish(BkTrace *trace, BkDiag *diag) {
     flush(trace);
     check(trace, fclose(g_steal_pointer(&trace->file)) == 0);
-    check(trace, trace->error || g_rename(trace->staged, trace->path) == 0);
+    check(trace, trace->error || !trace->staged || g_rename(trace->staged, trace->path) == 0);
     return !trace->error ||
            bk_error(diag, bk_at(trace->path), "cannot write this: %s", g_strerror(trace->error));
 }
