@@ -86,7 +86,7 @@ void bk_board_name_watches(BkBoard *board, GArray *watches) {
         if (!labels)
             g_hash_table_insert(by_node, (BkNode *)node, labels = labels_of(node));
         uint32_t pc = watch->first.pc, start = pc;
-        while (start && !labels[start])
+        while (start > MAX(node->load + node->at.first, 0) && !labels[start])
             start--;
         if (labels[start])
             watch->place = start == pc ? g_strdup(labels[start])
