@@ -166,6 +166,17 @@ static BkProfile *choose_profile(const BkRunSource *source, BkGame *game, BkDiag
     return NULL;
 }
 
+/* A hack is run again and again, so one warning stands for all its changed chips. */
+static bool plant_tree(BkBoard *board, const BkWork *work, BkDiag *diag) {
+    for (guint i = 0; i < board->game->files->len; i++)
+        ((BkGameFile *)board->game->files->pdata[i])->pinned = true;
+    board->tree = bk_tree_new(board->game, board->profile, NULL, work, diag);
+    if (board->tree && !board->tree->exact && bk_yaml_flag(board->profile->root, "rom_set", false))
+        bk_warn(diag, bk_at(board->game->path),
+                "some chips are not those that the profile lists; using them all the same");
+    return board->tree != NULL;
+}
+
 BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag) {
     if (bk_is_project(source->path))
         return open_project(source, diag);
@@ -174,8 +185,7 @@ BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag) {
         protect(board, source->profile);
     bool ok = (board->game = bk_game_open(source->path, diag)) &&
               (board->profile = choose_profile(source, board->game, diag)) &&
-              (board->tree =
-                   bk_tree_new(board->game, board->profile, NULL, &source->project.work, diag)) &&
+              plant_tree(board, &source->project.work, diag) &&
               start_machine(board, board->game, diag);
     return ok ? g_steal_pointer(&board) : NULL;
 }

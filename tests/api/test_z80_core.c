@@ -234,7 +234,7 @@ static void run_beside_other_core(GRand *random) {
                             ==, 0);
     }
     for (uint32_t i = 0; i < BK_Z80_PAGES; i++)
-        g_assert_cmpmem(rig->pages[i].bytes, 256, memory + i * 256, 256);
+        g_assert_true(memcmp(rig->pages[i].bytes, memory + i * 256, 256) == 0);
     z80ex_destroy(other);
 }
 
@@ -251,7 +251,7 @@ static void test_last_passes(void) {
     const uint64_t cycles[] = {10, 21, 16, 10, 16, 7, 16};
     for (size_t i = 0; i < G_N_ELEMENTS(cycles); i++)
         g_assert_cmpuint(step(rig), ==, cycles[i]);
-    g_assert_cmpmem(rig->pages[0x80].bytes, 3, "\x01\x02\x00", 3);
+    g_assert_true(memcmp(rig->pages[0x80].bytes, "\x01\x02\x00", 3) == 0);
     g_assert_true(rig->state->pc == 14 && rig->port == 0 && rig->port_value == 2);
 }
 
