@@ -1,6 +1,7 @@
 """The main job, step by step: demo.py BUNKAI FOLDER."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from PIL import Image
 
 ROM = Path("/usr/share/cbios/cbios_main_msx1.rom")
+TOMBO = Path(__file__).resolve().parent.parent / "examples/tombo"
 MARKER = ".bunkai-demo"
 
 
@@ -59,6 +61,23 @@ def edit_a_real_rom(bunkai: Path) -> None:
     require_same(Path("patched.rom"), built)
 
 
+def watch_an_arcade_game(bunkai: Path) -> None:
+    project = Path("tombo")
+    play = ["--frames", 36000, "--random", 1]
+    step("Build Tombo, the sample game for the Vulgus board, and take it apart")
+    subprocess.run([TOMBO / "build.sh", "roms/vulgus"], check=True, env={**os.environ, "BUNKAI": str(bunkai)})
+    run(bunkai, "unpack", "roms/vulgus", "-o", project, "--profile", TOMBO / "tombo.yaml")
+    step("Let it play for ten minutes: who takes a life, and is the count of missed berries used?")
+    run(bunkai, "run", project, *play, "--watch", "0xE008:w if value < old", "--watch", "0xE011:rw")
+    run(bunkai, "unpack", project)
+    step("Change that instruction, and play again")
+    listing = project / "files/maincpu/main.asm"
+    listing.write_text(re.sub(r"dec \(hl\)( *;@026C)", r"or (hl) \1", listing.read_text("utf-8")), "utf-8")
+    run(bunkai, "run", project, *play, "--watch", "0xE008:w if value < old", "--snapshot", "tombo.png")
+    step("Build a set that `mame vulgus -rompath hack` plays")
+    run(bunkai, "build", project, "-o", "hack/vulgus")
+
+
 def main(bunkai: Path, folder: Path) -> None:
     if (folder / MARKER).exists():
         shutil.rmtree(folder)
@@ -68,6 +87,7 @@ def main(bunkai: Path, folder: Path) -> None:
     (folder / MARKER).write_text("The next demo replaces this folder.\n")
     os.chdir(folder)
     edit_a_real_rom(bunkai)
+    watch_an_arcade_game(bunkai)
     print(f"\nEverything is in {folder}/, which the next demo replaces.")
 
 
