@@ -15,7 +15,11 @@ typedef struct BkRunSource {
     BkProjectOptions project; /* for a project; `folder` is ignored */
 } BkRunSource;
 
-typedef enum BkProbeAccess { BK_PROBE_READ = 1, BK_PROBE_WRITE = 2, BK_PROBE_EXECUTE = 4 } BkProbeAccess;
+typedef enum BkProbeAccess {
+    BK_PROBE_READ = 1,
+    BK_PROBE_WRITE = 2,
+    BK_PROBE_EXECUTE = 4
+} BkProbeAccess;
 
 /* A watchpoint or a breakpoint. */
 typedef struct BkProbe {

@@ -114,6 +114,10 @@ regions:
           0x401D code
           0x401E..0x4023 jumps
 
+      # Each pointer leads to a screen address and an attribute, which the text follows.
+      strings:
+        {kind: text, exact: true, end: "40", pointers: {at: 0x046F, count: 32, format: {base: 3}}}
+
       # Play starts at the bottom of planet 1 and goes up.
       planet1:
         joined: [space3, planet3, space2, planet2, space1, planet1]

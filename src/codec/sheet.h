@@ -3,6 +3,8 @@
 
 #include "codec/tileset.h"
 
+enum { BK_SHEET_COLUMNS = 16 };
+
 typedef struct BkSheet {
     const BkTileset *tiles;
     uint32_t columns;

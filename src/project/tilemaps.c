@@ -11,8 +11,7 @@ static bool is_kind(const BkPeek *node, const char *kind) {
     return g_ascii_strcasecmp(bk_yaml_text(node->options, "kind", ""), kind) == 0;
 }
 
-static bool read_fields(const BkYaml *options, BkTilemap *map, BkDiag *diag) {
-    const BkYaml *cell = bk_yaml_get(options, "cell");
+bool bk_tilemap_read_fields(const BkYaml *cell, BkTilemap *map, BkDiag *diag) {
     uint32_t size = map->size + map->table_count - 1, used = 0;
     static const char *const names[] = {"set", "flip_x", "flip_y", "tile"};
     BkBitField *fields[] = {&map->set, &map->flip_x, &map->flip_y, &map->tile};
@@ -83,7 +82,8 @@ BkTilemap *bk_tilemap_read(const BkPeek *node, BkDiag *diag) {
     }
     for (size_t i = 0; i < bk_yaml_length(attributes); i++)
         map->tables[map->table_count++] = (size_t)bk_yaml_int(bk_yaml_item(attributes, i), NULL, 0);
-    if (!read_fields(options, map, diag) || !read_shape(node, map, diag))
+    if (!bk_tilemap_read_fields(bk_yaml_get(options, "cell"), map, diag) ||
+        !read_shape(node, map, diag))
         return NULL;
     bk_tilemap_decode(map, node->host_bytes);
     return g_steal_pointer(&map);

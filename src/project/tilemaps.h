@@ -6,6 +6,8 @@
 
 extern const char *const bk_cell_orders[];
 
+/* Sets the bit fields of a map that has its `size` and `table_count`. `cell` may be NULL. */
+bool bk_tilemap_read_fields(const BkYaml *cell, BkTilemap *map, BkDiag *diag);
 /* Just the cells of a `map` or `metatiles` node. Its tables are offsets in the host. */
 BkTilemap *bk_tilemap_read(const BkPeek *node, BkDiag *diag);
 /* The same with all that it takes to draw them. Tiles that are absent come out blank. */

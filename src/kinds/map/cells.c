@@ -188,7 +188,7 @@ bool bk_cells_import(const BkNode *node, BkTilemap *map, BkImport *in, BkDiag *d
         else if (placed > BK_TILED_NUMBER && bk_tilemap_mirrors_oddly(map, map->cells[i]))
             bk_warn(diag, bk_at(name),
                     "the game does not mirror the cell at x %u, y %u as Tiled shows it; check it "
-                    "with bunkai gfx map",
+                    "with bunkai gfx draw",
                     at.x, at.y);
     }
     for (size_t i = 0; !faults && i < (size_t)tiled->size.x * tiled->size.y; i++)
