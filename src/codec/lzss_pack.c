@@ -4,13 +4,13 @@
 #include "codec/lzss.h"
 
 enum {
-    HASH_BITS = 15,
+    HASH_BITS = 16,
     RING_MASK = BK_LZSS_RING - 1,
     /* As far back as the games' own encoder looks. */
     WINDOW = BK_LZSS_RING - BK_LZSS_MAX_MATCH,
-    LONG_PREFIX = 6,
-    LONG_TRIES = 48,
-    SHORT_TRIES = 24,
+    LONG_PREFIX = 7,
+    LONG_TRIES = 256,
+    SHORT_TRIES = 192,
     /* Comparing reads whole words, so the last bytes are searched in a padded copy. */
     READ_AHEAD = 24,
 };
@@ -50,9 +50,13 @@ static inline void put_bits(Bits *bits, uint64_t value, uint32_t count) {
     bits->count %= 8;
 }
 
+static inline size_t slot_of(uint64_t word, size_t prefix) {
+    return ((word << (64 - 8 * prefix)) * UINT64_C(0x9E3779B185EBCA87)) >> (64 - HASH_BITS);
+}
+
 /* Returns the position that was newest before. */
 static inline uint16_t chain(Chains *chains, uint64_t word, size_t prefix, size_t position) {
-    size_t slot = ((word << (64 - 8 * prefix)) * UINT64_C(0x9E3779B185EBCA87)) >> (64 - HASH_BITS);
+    size_t slot = slot_of(word, prefix);
     uint16_t previous = chains->older[position & RING_MASK] = chains->newest[slot];
     chains->newest[slot] = (uint16_t)position;
     return previous;
@@ -68,22 +72,30 @@ static inline size_t common_length(const uint8_t *a, const uint8_t *b) {
     return READ_AHEAD;
 }
 
-static inline Match search(const Chains *chains, const uint8_t *here, size_t position,
-                           uint16_t candidate, size_t enough, uint32_t tries, Match best) {
-    size_t reach = MIN(position, WINDOW), nearer = 0;
+/* A longer match must also have the byte at which the best one failed. So each improvement moves
+ * the search to the chain of the prefix that ends there, which is usually far shorter. */
+static inline Match search(const Chains *chains, size_t prefix, const uint8_t *here,
+                           size_t position, size_t enough, uint32_t tries, Match best) {
+    size_t reach = MIN(position, WINDOW), nearer = 0, shift = 0;
+    uint16_t link = chains->older[position & RING_MASK];
     for (; tries; tries--) {
-        size_t distance = (uint16_t)(position - candidate);
+        size_t distance = (uint16_t)(position + shift - link);
         if (distance <= nearer || distance > reach)
             break;
-        /* Ring index 0 is the end mark, so no match can start there. */
-        size_t length =
-            (candidate & RING_MASK) == RING_MASK ? 0 : common_length(here, here - distance);
-        best.distance = length > best.length ? distance : best.distance;
-        best.length = MAX(length, best.length);
-        if (best.length >= enough)
-            break;
         nearer = distance;
-        candidate = chains->older[candidate & RING_MASK];
+        link = chains->older[link & RING_MASK];
+        size_t length = common_length(here, here - distance);
+        /* Ring index 0 is the end mark, so no match can start there. */
+        if (length <= best.length || ((position - distance) & RING_MASK) == RING_MASK)
+            continue;
+        best = (Match){length, distance};
+        if (length >= enough)
+            break;
+        if (length >= prefix) {
+            shift = length + 1 - prefix;
+            link = chains->newest[slot_of(load_word(here + shift), prefix)];
+            nearer = 0;
+        }
     }
     return best;
 }
@@ -95,14 +107,14 @@ static size_t pack_run(Packer *packer, Bits *out, const uint8_t *here, size_t po
     while (position < stop) {
         uint64_t word = load_word(here);
         uint16_t by_short = chain(&packer->by_short, word, BK_LZSS_MIN_MATCH, position);
-        uint16_t by_long = chain(&packer->by_long, word, LONG_PREFIX, position);
+        chain(&packer->by_long, word, LONG_PREFIX, position);
         Match match = {0};
         if ((uint16_t)(position - by_short) <= WINDOW) {
-            match = search(&packer->by_long, here, position, by_long, BK_LZSS_MAX_MATCH, LONG_TRIES,
-                           match);
+            match = search(&packer->by_long, LONG_PREFIX, here, position, BK_LZSS_MAX_MATCH,
+                           LONG_TRIES, match);
             if (match.length < LONG_PREFIX - 1)
-                match = search(&packer->by_short, here, position, by_short, LONG_PREFIX - 1,
-                               SHORT_TRIES, match);
+                match = search(&packer->by_short, BK_LZSS_MIN_MATCH, here, position,
+                               LONG_PREFIX - 1, SHORT_TRIES, match);
             match.length = MIN(MIN(match.length, BK_LZSS_MAX_MATCH), size - position);
         }
         if (match.length < BK_LZSS_MIN_MATCH) {

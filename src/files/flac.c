@@ -5,12 +5,14 @@
 #include "files/spool.h"
 
 #include <FLAC/stream_encoder.h>
+#include <math.h>
 
 /* libFLAC exports this for its own command, but leaves it out of the installed headers. */
 FLAC_API FLAC__bool FLAC__stream_encoder_set_do_md5(FLAC__StreamEncoder *encoder, FLAC__bool value);
 
 enum { BLOCK = 4096, SMALLEST_BLOCK = 16, RUN = 64 * BLOCK, LEVEL = 5, MD5_SIZE = 16 };
 enum { STREAM_INFO = 0, STREAM_INFO_SIZE = 34, COMMENTS = 4, LAST_BLOCK = 0x80 };
+#define PAIRING_GAIN 0.01
 
 /* One hearing of a run. */
 typedef struct Piece {
@@ -94,6 +96,27 @@ static bool feed(FLAC__StreamEncoder *encoder, BkSpan pcm, size_t channels) {
     return ok;
 }
 
+/* Trying all four ways to pair the channels in every block doubles the work. libFLAC's quick choice
+ * knows only left/right and mid/side, so a sample of the audio says whether the other two matter.
+ */
+static bool needs_every_pairing(BkSpan pcm) {
+    enum { STRIDE = 61 };
+    double left = 1, right = 1, mid = 1, side = 1, count = 1;
+    for (size_t i = 0; i + 6 <= pcm.size / 2; i += 2 * STRIDE, count++) {
+        int32_t bends[2];
+        for (size_t c = 0; c < 2; c++)
+            bends[c] = bk_sample_at(pcm.data, i + c) - 2 * bk_sample_at(pcm.data, i + 2 + c) +
+                       bk_sample_at(pcm.data, i + 4 + c);
+        left += abs(bends[0]) + 1;
+        right += abs(bends[1]) + 1;
+        mid += abs(bends[0] + bends[1]) / 2.0 + 1;
+        side += abs(bends[0] - bends[1]) + 1;
+    }
+    /* Bits a frame, roughly. */
+    double quick = log2(MIN(left * right, mid * side) / count / count);
+    return quick - log2(MIN(left, right) * side / count / count) > quick * PAIRING_GAIN;
+}
+
 static bool encode_frames(const BkSound *sound, const Piece *piece, Frames *frames) {
     FLAC__StreamEncoder *encoder = FLAC__stream_encoder_new();
     FLAC__stream_encoder_set_channels(encoder, sound->format.channels);
@@ -104,6 +127,8 @@ static bool encode_frames(const BkSound *sound, const Piece *piece, Frames *fram
     FLAC__stream_encoder_set_blocksize(encoder, BLOCK);
     FLAC__stream_encoder_set_do_md5(encoder, false);
     g_autoptr(BkData) pcm = bk_sound_slice(sound, piece->first, piece->frames);
+    FLAC__stream_encoder_set_loose_mid_side_stereo(
+        encoder, sound->format.channels == 2 && !needs_every_pairing(bk_data_span(pcm)));
     bool ok = FLAC__stream_encoder_init_stream(encoder, keep_frame, NULL, NULL, NULL, frames) ==
                   FLAC__STREAM_ENCODER_INIT_STATUS_OK &&
               feed(encoder, bk_data_span(pcm), sound->format.channels) &&
