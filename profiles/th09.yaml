@@ -2,7 +2,6 @@ title: "Touhou 9: Phantasmagoria of Flower View"
 checked: false
 files:
   th09.dat:
-    aliases: th09tr.dat
     holds: "th09_*.ver"
     kind: archive
     format: pbgz

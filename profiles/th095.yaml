@@ -2,7 +2,6 @@ title: "Touhou 9.5: Shoot the Bullet"
 checked: false
 files:
   th095.dat:
-    aliases: th095tr.dat
     holds: "th095_*.ver"
     kind: archive
     format: tha1

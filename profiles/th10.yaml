@@ -2,7 +2,6 @@ title: "Touhou 10: Mountain of Faith"
 checked: false
 files:
   th10.dat:
-    aliases: th10tr.dat
     holds: "th10_*.ver"
     kind: archive
     format: tha1

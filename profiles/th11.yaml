@@ -2,7 +2,6 @@ title: "Touhou 11: Subterranean Animism"
 checked: false
 files:
   th11.dat:
-    aliases: th11tr.dat
     holds: "th11_*.ver"
     kind: archive
     format: tha1

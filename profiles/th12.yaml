@@ -2,7 +2,6 @@ title: "Touhou 12: Undefined Fantastic Object"
 checked: false
 files:
   th12.dat:
-    aliases: th12tr.dat
     holds: "th12_*.ver"
     kind: archive
     format: tha1

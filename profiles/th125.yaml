@@ -2,7 +2,6 @@ title: "Touhou 12.5: Double Spoiler"
 checked: false
 files:
   th125.dat:
-    aliases: th125tr.dat
     holds: "th125_*.ver"
     kind: archive
     format: tha1

@@ -2,7 +2,6 @@ title: "Touhou 12.8: Great Fairy Wars"
 checked: false
 files:
   th128.dat:
-    aliases: th128tr.dat
     holds: "th128_*.ver"
     kind: archive
     format: tha1

@@ -2,7 +2,6 @@ title: "Touhou 13: Ten Desires"
 checked: false
 files:
   th13.dat:
-    aliases: th13tr.dat
     holds: "th13_*.ver"
     kind: archive
     format: tha1

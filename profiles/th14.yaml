@@ -2,13 +2,12 @@ title: "Touhou 14: Double Dealing Character"
 checked: false
 files:
   th14.dat:
-    aliases: th14tr.dat
     holds: "th14_*.ver"
     kind: archive
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
-  "thbgm*.dat":
+  thbgm.dat:
     optional: true
     starts: 5A 57 41 56
     kind: soundtrack

@@ -2,13 +2,12 @@ title: "Touhou 16: Hidden Star in Four Seasons"
 checked: false
 files:
   th16.dat:
-    aliases: th16tr.dat
     holds: "th16_*.ver"
     kind: archive
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
-  "thbgm*.dat":
+  thbgm.dat:
     optional: true
     starts: 5A 57 41 56
     kind: soundtrack

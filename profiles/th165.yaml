@@ -2,13 +2,12 @@ title: "Touhou 16.5: Violet Detector"
 checked: false
 files:
   th165.dat:
-    aliases: th165tr.dat
     holds: "th165_*.ver"
     kind: archive
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
-  "thbgm*.dat":
+  thbgm.dat:
     optional: true
     starts: 5A 57 41 56
     kind: soundtrack

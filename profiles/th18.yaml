@@ -2,13 +2,12 @@ title: "Touhou 18: Unconnected Marketeers"
 checked: false
 files:
   th18.dat:
-    aliases: th18tr.dat
     holds: "th18_*.ver"
     kind: archive
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
-  "thbgm*.dat":
+  thbgm.dat:
     optional: true
     starts: 5A 57 41 56
     kind: soundtrack

@@ -183,3 +183,15 @@ def test_cut_or_corrupted_archives(game):
         command = [BUNKAI, "archive", "extract", write("a.dat", broken), "-o", f"out{attempt}"]
         result = subprocess.run(command, capture_output=True, env=ENVIRONMENT)
         assert result.returncode in (0, 1), result.stderr
+
+
+def test_an_archive_too_large_for_memory():
+    members = {f"{i}.bin": random.Random(i).randbytes(1000 + i) * 12000 for i in range(3)}
+    for name, data in members.items():
+        write(Path("in", name), data)
+    bunkai("archive", "create", "in", "-o", "game/a.dat", "--format", "tf-b")
+    bunkai("unpack", "game", "-o", "work")
+    assert snapshot("work/files/a.dat") == members
+    write("work/files/a.dat/0.bin", b"short")
+    bunkai("build", "work", "-o", "out")
+    assert members_of("out/a.dat") == members | {"0.bin": b"short"}

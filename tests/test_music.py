@@ -307,3 +307,31 @@ def test_a_cut_file_is_an_error(path):
     cut = copy_game(folder) / name
     cut.write_bytes(cut.read_bytes()[:-500])
     assert "cut short" in refused("music", "export", "game", "-o", "out")
+
+
+@pytest.mark.parametrize("folder", ["th06", "th08", "th14", "th105"])
+def test_backups_beside_the_game_do_not_take_the_edit(folder):
+    game = copy_game(folder)
+    for path in list(game.glob("*.[dD][aA][tT]")):
+        shutil.copy(path, f"{path}.bak")
+        shutil.copy(path, path.with_stem(path.stem + " - Copy"))
+    assert list(listed(game)) == list(listed(SAMPLES / folder))
+    name = next(name for name, track in listed(game).items() if track["loop_end"])
+    tone("new.wav", 32000, rate=8000)
+    bunkai("music", "replace", game, name, "new.wav", "-o", "out")
+    for path in [*Path("out").glob("*.bak"), *Path("out").glob("* - Copy*")]:
+        path.unlink()
+    assert loop_of(listed("out")[name]) == (176400, 0, 176400)
+
+
+def test_a_damaged_ogg_is_not_retagged():
+    data = bytearray(members_of(SAMPLES / "th105/th105b.dat")["data/bgm/st00.ogg"])
+    data[-200] ^= 1
+    assert "damaged" in refused("music", "export", write("a.ogg", data), "-o", "out", "--format", "ogg")
+
+
+def test_replace_notices_stale_marks():
+    export(SAMPLES / "th06", "th06_01")
+    ffmpeg("-i", "album/th06_01.flac", "-ar", 48000, "new.flac")
+    assert "have not" in bunkai("music", "replace", SAMPLES / "th06", "th06_01", "new.flac", "-o", "out").stderr
+    assert loop_of(listed("out")["th06_01"])[1:] == (211, 820)

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
-enum { MEMORY_LIMIT = 1 << 20 };
+enum { MEMORY_LIMIT = 1 << 20, SHELF_MEMORY_LIMIT = 32 << 20 };
 
 struct BkSpool {
     GMutex lock;
@@ -30,19 +30,19 @@ void bk_spool_free(BkSpool *spool) {
     g_free(spool);
 }
 
-static void open_file(BkSpool *spool) {
+/* It is gone once closed and unmapped. Sets errno on failure. */
+static FILE *open_temporary(void) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "bunkai-XXXXXX", NULL);
     int descriptor = g_mkstemp(path);
-    spool->file = descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
-    if (spool->file)
-        g_unlink(path);
-    else
-        spool->failure = errno;
+    if (descriptor < 0)
+        return NULL;
+    g_unlink(path);
+    return fdopen(descriptor, "w+b");
 }
 
 static void spill(BkSpool *spool, BkSpan bytes) {
-    if (!spool->file && !spool->failure)
-        open_file(spool);
+    if (!spool->file && !spool->failure && !(spool->file = open_temporary()))
+        spool->failure = errno;
     if (!spool->failure && bytes.size &&
         fwrite(bytes.data, 1, bytes.size, spool->file) != bytes.size)
         spool->failure = errno;
@@ -77,4 +77,54 @@ BkData *bk_spool_finish(BkSpool *spool, BkDiag *diag) {
              "cannot keep a temporary file here: %s; make room, or set TMPDIR to another folder",
              error ? error->message : g_strerror(spool->failure));
     return NULL;
+}
+
+struct BkShelf {
+    GMutex lock;
+    FILE *file;
+    BkData *mapped;
+};
+
+static bool write_at(FILE *file, uint64_t offset, BkSpan bytes) {
+    return fseeko(file, (off_t)offset, SEEK_SET) == 0 &&
+           fwrite(bytes.data, 1, bytes.size, file) == bytes.size && fflush(file) == 0;
+}
+
+BkShelf *bk_shelf_new(uint64_t size) {
+    FILE *file = size > SHELF_MEMORY_LIMIT ? open_temporary() : NULL;
+    GMappedFile *mapping = file && write_at(file, size, bk_span_of_text("."))
+                               ? g_mapped_file_new_from_fd(fileno(file), FALSE, NULL)
+                               : NULL;
+    if (!mapping) {
+        if (file)
+            fclose(file);
+        return NULL;
+    }
+    BkShelf *shelf = g_new(BkShelf, 1);
+    *shelf = (BkShelf){.file = file, .mapped = bk_data_take_mapping(mapping)};
+    g_mutex_init(&shelf->lock);
+    return shelf;
+}
+
+void bk_shelf_free(BkShelf *shelf) {
+    if (!shelf)
+        return;
+    fclose(shelf->file);
+    bk_data_unref(shelf->mapped);
+    g_mutex_clear(&shelf->lock);
+    g_free(shelf);
+}
+
+BkData *bk_shelf_put(BkShelf *shelf, uint64_t offset, BkData *data) {
+    if (!shelf || !data)
+        return data;
+    g_autoptr(BkData) owned = data;
+    BkSpan bytes = bk_data_span(data);
+    g_mutex_lock(&shelf->lock);
+    bool written = write_at(shelf->file, offset, bytes);
+    g_mutex_unlock(&shelf->lock);
+    g_autoptr(BkData) shelved = bk_data_slice(shelf->mapped, offset, bytes.size);
+    /* Not every system shows later writes through a private mapping. */
+    return written && bk_data_equal(shelved, data) ? g_steal_pointer(&shelved)
+                                                   : g_steal_pointer(&owned);
 }

@@ -46,6 +46,20 @@ static bool read_page(BkReader *reader, ogg_page *page) {
     return !reader->overrun;
 }
 
+/* Gives the page a header of its own, with that number and a fresh checksum. */
+static void renumber(ogg_page *page, uint8_t head[PAGE_HEAD + UINT8_MAX], uint32_t number) {
+    page->header = memcpy(head, page->header, (size_t)page->header_len);
+    bk_store(head + PAGE_NUMBER_AT, 4, BK_LITTLE, number);
+    ogg_page_checksum_set(page);
+}
+
+static bool is_intact(ogg_page page) {
+    uint8_t head[PAGE_HEAD + UINT8_MAX];
+    const uint8_t *stored = page.header;
+    renumber(&page, head, (uint32_t)ogg_page_pageno(&page));
+    return memcmp(head, stored, PAGE_HEAD) == 0;
+}
+
 typedef struct Headers {
     ogg_stream_state stream;
     vorbis_info info;
@@ -106,7 +120,7 @@ bool bk_vorbis_info(BkData *file, const char *name, BkAudioInfo *info, BkDiag *d
     BkReader reader = {bk_data_span(file)};
     bool ok = read_headers(&reader, &headers);
     for (ogg_page page; ok && bk_reader_left(&reader) >= PAGE_HEAD && read_page(&reader, &page);)
-        continue;
+        ok = is_intact(page);
     OggVorbis_File stream;
     if (!ok || reader.overrun ||
         ov_open_callbacks(&(BkReader){reader.span}, &stream, NULL, 0,
@@ -171,9 +185,7 @@ BkData *bk_vorbis_retag(BkData *file, const char *name, const BkTags *tags, BkDi
     ogg_packet_clear(&packets[1]);
     for (ogg_page page; read_page(&reader, &page); number++) {
         uint8_t head[PAGE_HEAD + UINT8_MAX];
-        page.header = memcpy(head, page.header, (size_t)page.header_len);
-        bk_store(head + PAGE_NUMBER_AT, 4, BK_LITTLE, number);
-        ogg_page_checksum_set(&page);
+        renumber(&page, head, number);
         write_page(out, &page);
     }
     return bk_spool_finish(out, diag);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/cipher.h"
+#include "files/spool.h"
 #include "project/kind.h"
 
 enum { BK_CIPHER_ROWS = 8, BK_MAX_MEMBERS = 1 << 20 };
@@ -18,6 +19,7 @@ typedef struct BkMember {
     const char *stored_name; /* NULL where only a hash is stored */
     uint64_t hash;
     uint64_t offset, stored_size, size;
+    uint64_t shelf_offset;
     bool packed;
     size_t record;     /* where its fields are in the table */
     uint32_t extra[4]; /* the format's own */
@@ -43,6 +45,7 @@ typedef struct BkArchive {
     const BkYaml *keys;
     GArray *variants; /* BkVariant: those that nothing has ruled out; never empty */
     BkNameHash hashing;
+    BkShelf *shelf; /* keeps the members of a large archive out of memory */
 } BkArchive;
 
 /* One member on its way in or out. On failure, `fault` says why. */

@@ -131,11 +131,9 @@ typedef struct Extraction {
 
 static bool extract_member(void *user, size_t index, BkDiag *diag) {
     const Extraction *job = user;
-    BkNode *member = job->members->pdata[index];
-    bool ok = bk_node_load(member, diag) &&
-              bk_results_put(&job->results, job->direct, member->name, member->data, diag);
-    g_clear_pointer(&member->data, bk_data_unref);
-    return ok;
+    const BkNode *member = job->members->pdata[index];
+    g_autoptr(BkData) data = bk_archive_unpack_member(member->parent->model, member->index, diag);
+    return data && bk_results_put(&job->results, job->direct, member->name, data, diag);
 }
 
 bool bk_archive_extract(const BkArchiveOptions *options, const BkExtractOptions *extract,

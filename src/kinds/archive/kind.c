@@ -64,7 +64,9 @@ static void *decode(BkNode *node, BkDiag *diag) {
 }
 
 static BkData *extract(const BkNode *node, const BkNode *child, BkDiag *diag) {
-    return bk_archive_unpack_member(node->model, child->index, diag);
+    const BkArchive *archive = node->model;
+    return bk_shelf_put(archive->shelf, bk_archive_member(archive, child->index)->shelf_offset,
+                        bk_archive_unpack_member(archive, child->index, diag));
 }
 
 static void free_model(void *model) {

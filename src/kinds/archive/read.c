@@ -25,6 +25,7 @@ void bk_archive_free(BkArchive *archive) {
     g_hash_table_unref(archive->by_name);
     g_byte_array_unref(archive->table);
     bk_data_unref(archive->data);
+    bk_shelf_free(archive->shelf);
     bk_arena_free(archive->arena);
     g_free(archive);
 }
@@ -63,6 +64,16 @@ static bool check_places(BkArchive *archive, BkDiag *diag) {
                     "the members lie on top of each other; the table is damaged");
 }
 
+static void make_shelf(BkArchive *archive) {
+    uint64_t total = 0;
+    for (guint i = 0; i < archive->members->len; i++) {
+        bk_archive_member(archive, i)->shelf_offset = total;
+        total += bk_archive_member(archive, i)->size;
+    }
+    if (archive->format->unpack || archive->format->mask)
+        archive->shelf = bk_shelf_new(total);
+}
+
 /* Built bytes are read with the keys that they were written with. */
 static bool settle_keys(BkArchive *archive, const BkNode *node, BkDiag *diag) {
     const BkArchive *original = node->twin_of ? node->twin_of->model : NULL;
@@ -89,6 +100,8 @@ BkArchive *bk_archive_read(const BkArchiveFormat *format, const BkNode *node, Bk
     if (!check_places(archive, diag))
         return NULL;
     bk_archive_name_hashes(archive, node->options);
+    if (!node->twin_of)
+        make_shelf(archive);
     for (guint i = archive->members->len; i-- > 0;)
         g_hash_table_insert(archive->by_name, bk_name_fold(bk_archive_member(archive, i)->name),
                             GUINT_TO_POINTER(i + 1));

@@ -61,7 +61,7 @@ static bool pack_member(void *user, size_t index, BkDiag *diag) {
     return true;
 }
 
-static BkData *placed_bytes(const Writer *writer, size_t index) {
+static BkData *placed_bytes(const Writer *writer, size_t index, BkShelf *shelf) {
     const BkArchive *old = writer->old;
     const BkMember *was = bk_archive_member(old, index),
                    *is = bk_archive_member(&writer->new, index);
@@ -76,7 +76,7 @@ static BkData *placed_bytes(const Writer *writer, size_t index) {
         old->format->mask(old, was, bytes, span.size);
     old->format->mask(old, is, bytes, span.size);
     bk_data_rest(stored);
-    return bk_data_take(bytes, span.size);
+    return bk_shelf_put(shelf, is->offset, bk_data_take(bytes, span.size));
 }
 
 static int compare_offsets(const void *a, const void *b) {
@@ -97,8 +97,12 @@ static uint64_t keep_gap(const BkArchive *old, uint64_t from, uint64_t to, GPtrA
 static void place_members(Writer *writer, size_t head_size, GPtrArray *pieces) {
     const BkArchive *old = writer->old;
     g_autoptr(GPtrArray) in_order = g_ptr_array_new();
-    for (guint i = 0; i < old->members->len; i++)
+    uint64_t most = head_size + old->data_end;
+    for (guint i = 0; i < old->members->len; i++) {
         g_ptr_array_add(in_order, bk_archive_member(old, i));
+        most += bk_archive_member(&writer->new, i)->stored_size;
+    }
+    g_autoptr(BkShelf) shelf = old->format->mask ? bk_shelf_new(most) : NULL;
     g_ptr_array_sort(in_order, compare_offsets);
     uint64_t read = head_size, written = head_size;
     for (guint i = 0; i < in_order->len; i++) {
@@ -106,7 +110,7 @@ static void place_members(Writer *writer, size_t head_size, GPtrArray *pieces) {
         size_t index = (size_t)(was - bk_archive_member(old, 0));
         BkMember *is = bk_archive_member(&writer->new, index);
         is->offset = written += keep_gap(old, read, was->offset, pieces);
-        g_ptr_array_add(pieces, placed_bytes(writer, index));
+        g_ptr_array_add(pieces, placed_bytes(writer, index, shelf));
         written += is->stored_size;
         read = MAX(read, was->offset + was->stored_size);
     }

@@ -34,8 +34,10 @@ static void add_song(BkAlbum *album, BkNode *node, BkMidi *midi) {
         const BkNode *other = bk_album_song(album, i)->node;
         if (other->parent != node->parent && bk_archive_of(other->parent) &&
             g_ascii_strcasecmp(other->given_name, node->given_name) == 0) {
-            free_song(album->songs->pdata[i]);
-            album->songs->pdata[i] = song;
+            bool overrides = bk_music_may_override(node->parent, other->parent);
+            free_song(overrides ? album->songs->pdata[i] : song);
+            if (overrides)
+                album->songs->pdata[i] = song;
             return;
         }
     }

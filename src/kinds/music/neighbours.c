@@ -34,7 +34,7 @@ BkNode *bk_music_find(BkTree *tree, const char *pattern, BkDiag *diag) {
     for (guint i = 0; i < tree->root->children->len; i++) {
         BkNode *file = bk_node_child(tree->root, i);
         /* The archive that the profile knows counts for more than a copy beside it. */
-        if (found && (!file->options || found->parent->options))
+        if (found && bk_music_may_override(found->parent, file))
             continue;
         if (!found && bk_name_matches(pattern, file->given_name))
             found = file;
@@ -49,6 +49,36 @@ BkNode *bk_music_find(BkTree *tree, const char *pattern, BkDiag *diag) {
 static BkNode *member_named(const BkNode *archive, const char *name) {
     int64_t index = bk_archive_find(archive->model, name);
     return index < 0 ? NULL : bk_node_child(archive, (size_t)index);
+}
+
+bool bk_music_take_copies(BkNode *node, BkNode *file, bool must_agree, BkDiag *diag) {
+    const BkNode *root = node->tree->root;
+    bool ok = bk_node_take_node(node, file, diag);
+    for (guint i = 0; i < root->children->len && ok; i++) {
+        BkNode *archive = bk_node_child(root, i);
+        BkNode *copy =
+            bk_music_open_archive(archive, diag) ? member_named(archive, file->given_name) : NULL;
+        if (!copy || copy->taken_by || !bk_node_load(copy, NULL))
+            continue;
+        if (bk_data_equal(copy->data, file->data))
+            ok = bk_node_take_node(node, copy, diag);
+        else if (must_agree)
+            ok =
+                bk_error(diag, bk_at(node->path),
+                         "both %s and %s could be its loop, and they differ; move one archive away",
+                         copy->path, file->path);
+    }
+    return ok;
+}
+
+void bk_music_put_copies(const BkNode *node, BkData *data) {
+    for (guint i = 0; i < node->taken->len; i++)
+        bk_encoder_put_taken(node->taken->pdata[i], bk_data_ref(data));
+    bk_data_unref(data);
+}
+
+bool bk_music_may_override(const BkNode *later, const BkNode *earlier) {
+    return bk_profile_kind(later->options) || !bk_profile_kind(earlier->options);
 }
 
 /* The loop file of `node` in a file of the game; or that file, if it is the loop file. */
@@ -80,6 +110,8 @@ void bk_music_find_loop_file(const BkNode *node, BkTrack *track, BkDiag *diag) {
     bool in_archive = bk_archive_of(node->parent) != NULL;
     for (guint i = 0; i < root->children->len; i++) {
         BkNode *file = bk_node_child(root, i);
+        if (in_archive && !bk_music_may_override(file, node->parent))
+            continue;
         bool is_archive = bk_music_open_archive(file, diag);
         if (in_archive && is_archive && i > node->parent->index &&
             member_named(file, node->given_name))

@@ -22,8 +22,21 @@ static bool replace_track(BkNode *node, BkData *file, const BkMusicReplacement *
                           BkDiag *diag) {
     BkAudioInfo info;
     g_autoptr(BkTrack) track = bk_track_from_file(node->model, file, wanted->file, &info, diag);
-    if (!track || !bk_track_set_loop(track, node, choose_loop(node->model, wanted, &info, diag),
-                                     info.format.rate, bk_at(wanted->file), diag))
+    if (!track)
+        return false;
+    const BkTrack *original = node->model;
+    uint32_t rate = info.format.rate;
+    /* SoX and FFmpeg resample an exported track without touching its marks. */
+    if (!wanted->has_loop && original->loop.end && bk_loop_equal(info.marks, original->loop) &&
+        rate != original->sound.format.rate) {
+        rate = original->sound.format.rate;
+        bk_warn(diag, bk_at(wanted->file),
+                "its rate has changed but its loop marks have not, so they are counted at %" PRIu32
+                " Hz",
+                rate);
+    }
+    if (!bk_track_set_loop(track, node, choose_loop(original, wanted, &info, diag), rate,
+                           bk_at(wanted->file), diag))
         return false;
     bk_direct_edit(node, g_steal_pointer(&track));
     return true;

@@ -4,7 +4,13 @@
 #include "kinds/music/track.h"
 #include "project/tree.h"
 
-enum { HEAD_SIZE = 16, RECORD_SIZE = 52, NAME_SIZE = 16, DEFAULT_MIN_SECONDS = 4 };
+enum {
+    HEAD_SIZE = 16,
+    RECORD_SIZE = 52,
+    NAME_SIZE = 16,
+    MAX_TRACKS = 1000,
+    DEFAULT_MIN_SECONDS = 4
+};
 enum {
     OFFSET_AT = 16,
     PRELOAD_AT = 20,
@@ -50,8 +56,19 @@ uint64_t bk_soundtrack_offset(const BkNode *track) {
     return field(record_of(track), OFFSET_AT);
 }
 
+static bool has_usual_name(const BkNode *node) {
+    return bk_name_matches("??bgm.dat", node->given_name) ||
+           bk_name_matches("??bgm_tr.dat", node->given_name);
+}
+
+/* Another name is a renamed file if it is alone, and otherwise a backup. */
 static bool recognise(const BkNode *node) {
-    return bk_span_starts(bk_data_span(node->data), bk_span_of_text("ZWAV"));
+    if (!node->file || !bk_span_starts(bk_data_span(node->data), bk_span_of_text("ZWAV")))
+        return false;
+    for (guint i = 0; i < node->parent->children->len && !has_usual_name(node); i++)
+        if (has_usual_name(bk_node_child(node->parent, i)))
+            return false;
+    return true;
 }
 
 static BkData *as_wav(const Looped *track, const char *name, BkDiag *diag) {
@@ -64,6 +81,9 @@ static bool add_track(BkNode *node, const uint8_t *record, BkDiag *diag) {
     g_autofree char *name = bk_name_to_utf8(stored);
     g_autofree char *stem = bk_music_stem(name);
     BkSoundFormat format = format_of(record);
+    if (node->children->len == MAX_TRACKS)
+        return bk_error(diag, bk_at(node->path), "its table may have %d tracks at most",
+                        MAX_TRACKS);
     if (!bk_sound_format_check(format, name, diag))
         return false;
     uint64_t offset = field(record, OFFSET_AT), size = bk_frame_size(format);
@@ -94,7 +114,7 @@ static BkNode *take_table(BkNode *node, BkDiag *diag) {
         bk_error(diag, bk_at(node->path),
                  "this needs %s, which is in the game's main archive; give the game's whole folder",
                  namesake);
-    return table && bk_node_take_node(node, table, diag) ? table : NULL;
+    return table && bk_music_take_copies(node, table, false, diag) ? table : NULL;
 }
 
 static void *decode(BkNode *node, BkDiag *diag) {
@@ -259,7 +279,7 @@ static bool encode(const BkNode *node, const void *model, BkEncoder *encoder, Bk
     BkSpan old = bk_data_span(table->data);
     uint8_t *records = g_memdup2(old.data, old.size);
     g_autoptr(BkData) built = lay_out(node, records);
-    bk_encoder_put_taken(table, bk_data_take(records, old.size));
+    bk_music_put_copies(node, bk_data_take(records, old.size));
     if (bk_data_size(built) > INT32_MAX)
         return bk_error(
             diag, bk_at(node->path),

@@ -77,7 +77,9 @@ static bool find_home(BkNode *node, BkTrack *track, BkDiag *diag) {
         track->home = track->loop_file ? BK_LOOP_IN_FILE
                       : has_cues       ? BK_LOOP_IN_CUES
                                        : BK_LOOP_NOWHERE;
-        if (track->loop_file && !track->loop_file->taken_by)
+        if (track->loop_file && !track->loop_file->taken_by && node->file)
+            bk_music_take_copies(node, track->loop_file, true, diag);
+        else if (track->loop_file && !track->loop_file->taken_by)
             bk_node_take_node(node, track->loop_file, diag);
     }
     return bk_diag_errors(diag) == errors && (!track->loop_file || track->loop_file->data);
@@ -167,7 +169,7 @@ static bool encode_loop_file(const BkNode *node, const BkTrack *track, size_t fr
     BkData *written =
         original->form->write(file->data, in_units(track->loop, frame_size, original->form->unit));
     if (written)
-        bk_encoder_put_taken(file, written);
+        bk_music_put_copies(node, written);
     return written ||
            bk_error(diag, bk_at(file->path),
                     "this has no place for a loop's start and end; keep the loop as it was");

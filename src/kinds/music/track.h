@@ -69,6 +69,13 @@ char *bk_music_stem(const char *name);
 bool bk_music_open_archive(BkNode *file, BkDiag *diag);
 /* The first file, or member of an archive, that fits the pattern. */
 BkNode *bk_music_find(BkTree *tree, const char *pattern, BkDiag *diag);
+/* Takes a file that describes `node`, and its copies in other archives, such as a translation's.
+ * A copy that differs is an error if they `must_agree`, and is otherwise left alone. */
+bool bk_music_take_copies(BkNode *node, BkNode *file, bool must_agree, BkDiag *diag);
+/* Takes the new bytes of all those. */
+void bk_music_put_copies(const BkNode *node, BkData *data);
+/* Whether one archive's members may replace another's: a stray copy's do not replace the game's. */
+bool bk_music_may_override(const BkNode *later, const BkNode *earlier);
 /* Sets track->form and track->loop_file if there is one. */
 void bk_music_find_loop_file(const BkNode *node, BkTrack *track, BkDiag *diag);
 
