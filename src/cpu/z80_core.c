@@ -55,7 +55,7 @@ static void forget_bytes(BkZ80Core *core, uint32_t first, uint32_t count) {
         core->handlers[first + i] = bk_z80_core_leave;
 }
 
-void bk_z80_core_map(BkZ80Core *core, uint8_t index, BkZ80Page *page) {
+static inline void map_page(BkZ80Core *core, uint8_t index, BkZ80Page *page) {
     BkZ80Page *old = core->pages[index];
     if (old == page)
         return;
@@ -63,10 +63,21 @@ void bk_z80_core_map(BkZ80Core *core, uint8_t index, BkZ80Page *page) {
         forget_bytes(core, index * BK_Z80_PAGE_SIZE, BK_Z80_PAGE_SIZE);
         old->has_decoded = false;
     }
-    if (!page->has_home)
+    if (!page->has_home) {
         page->home = index;
-    page->has_home = true;
+        page->has_home = true;
+    }
     core->pages[index] = page;
+}
+
+void bk_z80_core_map(BkZ80Core *core, uint8_t index, BkZ80Page *page) {
+    map_page(core, index, page);
+}
+
+void bk_z80_core_map_many(BkZ80Core *core, uint32_t first, BkZ80Page *const *pages,
+                          uint32_t count) {
+    for (uint32_t i = 0; i < count; i++)
+        map_page(core, (uint8_t)(first + i), pages[i]);
 }
 
 BkZ80Page *bk_z80_core_page(const BkZ80Core *core, uint16_t address) {
@@ -104,7 +115,9 @@ void bk_z80_core_leave(BkZ80Core *core, size_t pc, int64_t clock, uint32_t a, ui
 
 static void deliver_accesses(BkZ80Core *core) {
     for (uint32_t i = 0; i < core->access_count; i++) {
-        BkZ80Access access = core->accesses[i];
+        uint32_t packed = core->accesses[i];
+        BkZ80Access access = {core->accessing_pc, (uint16_t)packed, (uint8_t)(packed >> 16),
+                              packed >> 24};
         BkZ80Page *page = bk_z80_core_page(core, access.address);
         if (core->hooks.access)
             core->hooks.access(core->hooks.user, access);

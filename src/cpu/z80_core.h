@@ -64,8 +64,9 @@ typedef struct BkZ80State {
     uint8_t irq_byte;
 } BkZ80State;
 
+/* Eight bytes, so that it travels in one register. */
 typedef struct BkZ80Access {
-    uint16_t pc; /* of the instruction, or where an interrupt struck */
+    _Alignas(8) uint16_t pc; /* of the instruction, or where an interrupt struck */
     uint16_t address;
     uint8_t value;
     bool is_write;
@@ -101,6 +102,7 @@ void bk_z80_core_reset(BkZ80Core *core);
 
 /* Borrows `page`. May be called from the `access` hook. */
 void bk_z80_core_map(BkZ80Core *core, uint8_t index, BkZ80Page *page);
+void bk_z80_core_map_many(BkZ80Core *core, uint32_t first, BkZ80Page *const *pages, uint32_t count);
 BkZ80Page *bk_z80_core_page(const BkZ80Core *core, uint16_t address);
 /* These ignore marks, so a poke also changes ROM. */
 uint8_t bk_z80_core_peek(const BkZ80Core *core, uint16_t address);

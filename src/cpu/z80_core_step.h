@@ -46,7 +46,9 @@ struct BkZ80Core {
     int64_t clock;   /* as the chain left it */
     int64_t shelved; /* taken off the clock to end the chain early */
     uint32_t access_count;
-    BkZ80Access accesses[MOST_ACCESSES];
+    /* Address, value << 16, is_write << 24: one store, and a load of the same width. */
+    uint32_t accesses[MOST_ACCESSES];
+    uint16_t accessing_pc;
     bool stopped;
     BkZ80Hooks hooks;
     /* Flags by result. `sum_flags` takes nine bits and gives S, Z, Y, X and C. */
@@ -92,11 +94,9 @@ STEP_INLINE void set_wz(Step *s, uint32_t value) {
 }
 
 STEP_INLINE void queue_access(Step *s, uint16_t address, uint32_t value, bool is_write) {
-    BkZ80Access *access = &s->core->accesses[s->core->access_count++];
-    access->pc = (uint16_t)s->pc;
-    access->address = address;
-    access->value = (uint8_t)value;
-    access->is_write = is_write;
+    s->core->accesses[s->core->access_count++] =
+        address | (value & 0xFF) << 16 | (uint32_t)is_write << 24;
+    s->core->accessing_pc = (uint16_t)s->pc;
     end_chain(s);
 }
 

@@ -23,7 +23,7 @@ static BkBeam beam_now(const BkMachine *machine) {
 }
 
 static void set_latch(BkMachine *machine, BkLatch *latch, uint8_t value) {
-    if (machine->video)
+    if (machine->video && bk_video_follows_beam(machine->video))
         bk_video_before_latch(machine->video, latch, value, beam_now(machine));
     latch->value = value;
     for (guint i = 0; i < machine->memory->windows->len; i++)

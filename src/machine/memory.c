@@ -30,13 +30,13 @@ static void load_rom(BkPage *page, const BkYaml *area, BkSpan region, size_t off
 static void add_window(BkMemory *memory, const BkYaml *area, BkRange at, BkSpan region) {
     BkWindow window = {bk_yaml_get(area, "bank"), (uint32_t)at.first / PAGE,
                        (uint32_t)bk_range_size(at) / PAGE, (uint32_t)bk_yaml_int(area, "banks", 1)};
-    window.pages = g_new(BkPage *, (size_t)window.page_count * window.bank_count);
+    window.pages = g_new(BkZ80Page *, (size_t)window.page_count * window.bank_count);
     for (uint32_t i = 0; i < window.page_count * window.bank_count; i++) {
         BkPage *page = add_page(memory, window.first_page + i % window.page_count, 0);
         page->bank = (int32_t)(i / window.page_count);
         load_rom(page, area, region,
                  (size_t)(bk_yaml_int(area, "offset", 0) + page->bank * bk_range_size(at)));
-        window.pages[i] = page;
+        window.pages[i] = &page->cpu;
     }
     g_array_append_val(memory->windows, window);
     bk_memory_select_bank(memory, &window, 0);
@@ -128,9 +128,9 @@ void bk_memory_free(BkMemory *memory) {
 }
 
 void bk_memory_select_bank(BkMemory *memory, const BkWindow *window, uint32_t bank) {
-    BkPage **pages = window->pages + (size_t)(bank % window->bank_count) * window->page_count;
-    for (uint32_t i = 0; i < window->page_count; i++)
-        bk_z80_core_map(memory->core, (uint8_t)(window->first_page + i), &pages[i]->cpu);
+    size_t first = (size_t)(bank % window->bank_count) * window->page_count;
+    bk_z80_core_map_many(memory->core, window->first_page, window->pages + first,
+                         window->page_count);
 }
 
 void bk_memory_mark(BkMemory *memory, uint16_t address, uint8_t marks) {
@@ -139,7 +139,7 @@ void bk_memory_mark(BkMemory *memory, uint16_t address, uint8_t marks) {
         const BkWindow *window = &g_array_index(memory->windows, BkWindow, i);
         uint32_t index = address / PAGE - window->first_page;
         for (uint32_t bank = 0; index < window->page_count && bank < window->bank_count; bank++)
-            window->pages[bank * window->page_count + index]->cpu.marks[address % PAGE] |= marks;
+            window->pages[bank * window->page_count + index]->marks[address % PAGE] |= marks;
     }
 }
 

@@ -36,7 +36,7 @@ typedef struct BkRegions {
 typedef struct BkWindow {
     const BkYaml *latch; /* the name of the one that selects the bank */
     uint32_t first_page, page_count, bank_count;
-    BkPage **pages; /* bank by bank; borrowed from the memory's list */
+    BkZ80Page **pages; /* bank by bank; borrowed from the memory's list */
 } BkWindow;
 
 typedef struct BkMemory {

@@ -90,6 +90,10 @@ bool bk_video_is_live(const BkVideo *video) {
     return video->is_live;
 }
 
+bool bk_video_follows_beam(const BkVideo *video) {
+    return video->is_live || video->canvas.parts == BK_STAR_PARTS;
+}
+
 void bk_video_start_frame(BkVideo *video, int64_t frame) {
     video->frame = frame;
     video->next_line = video->first_line;

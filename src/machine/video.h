@@ -34,6 +34,8 @@ BkPicture *bk_video_picture(BkVideo *video);
 
 /* Whether a change in mid-picture shows only below the beam. */
 bool bk_video_is_live(const BkVideo *video);
+/* Whether the moment of a write can matter at all. */
+bool bk_video_follows_beam(const BkVideo *video);
 void bk_video_start_frame(BkVideo *video, int64_t frame);
 /* Draws down to the beam. */
 void bk_video_catch_up(BkVideo *video, BkBeam beam);
