@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from boards import build_tombo, make_board, run_mame
 from PIL import Image, ImageChops
+from rom_sets import SETS
 from support import bunkai, write
 
 # Fills memory from BC to the page before D with noise that depends on R.
@@ -137,12 +138,10 @@ def check(name, frames, ram, *options):
     assert differing_pixels("ours.png", f"snap/{frames}.png") == 0, f"frame {frames}"
 
 
-@pytest.mark.parametrize(
-    "name, source, ram",
-    [("vulgus", CAPCOM, CAPCOM_RAM), ("vulgusa", CAPCOM, CAPCOM_RAM), ("1942", CAPCOM, CAPCOM_RAM), ("galaxian", GALAXIAN, GALAXIAN_RAM)],
-    ids=["vulgus", "vulgusa", "1942", "galaxian"],
-)
-def test_random_scenes(name, source, ram):
+@pytest.mark.parametrize("name", SETS)
+def test_random_scenes(name):
+    source, ram = (GALAXIAN, GALAXIAN_RAM) if name == "galaxian" else (CAPCOM, CAPCOM_RAM)
+    # The frame count drives the flips, so these meet every setting of them.
     stops = [1, 2, 7, 10, 13, 16, 21, 28, 35, 42]
     make_board(name, source)
     run_mame(name, stops, ram)

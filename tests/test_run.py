@@ -173,7 +173,7 @@ def test_call():
         (["--watch", "0:r if " + "peek(" * 5000], 1, "peeks"),
         (["--press", "fier@1"], 1, "did you mean 'fire'"),
         (["--dip", "lives=9"], 1, "unknown setting '9'"),
-        (["--dip", "coin_a=1"], 1, "within the bits 0xE0"),
+        (["--dip", "dip1=256"], 1, "within the bits 0xFF"),
         (["--poke", "0=256"], 1, "wanted 0 to 0xFF"),
         (["--call", "0", "--reg", "q=1"], 1, "there is none"),
         (["--inputs", "program.asm"], 1, "program.asm:1"),

@@ -57,18 +57,26 @@ machine:
       at: 0xC003
       idle: 0x77
       switches:
-        coin_a: {mask: 0x07}
+        coin_a:
+          mask: 0x07
+          settings: {4c1p: 0x01, 3c1p: 0x02, 2c1p: 0x04, 1c1p: 0x07, 2c3p: 0x03, 1c2p: 0x06, 1c4p: 0x05, free: 0x00}
         cabinet: {mask: 0x08, settings: {upright: 0, cocktail: 0x08}}
-        bonus: {mask: 0x30}
+        bonus:
+          mask: 0x30
+          settings: {20k80k: 0x30, 20k100k: 0x20, 30k80k: 0x10, 30k100k: 0x00}
         lives: {mask: 0xC0, settings: {1: 0x80, 2: 0x40, 3: 0xC0, 5: 0}}
     dip2:
       at: 0xC004
       idle: 0xFF
       switches:
-        coin_b: {mask: 0x07}
+        coin_b:
+          mask: 0x07
+          settings: {4c1p: 0x01, 3c1p: 0x02, 2c1p: 0x04, 1c1p: 0x07, 2c3p: 0x03, 1c2p: 0x06, 1c4p: 0x05, free: 0x00}
         test: {mask: 0x08, settings: {off: 0x08, on: 0}}
         flip: {mask: 0x10, settings: {off: 0x10, on: 0}}
-        difficulty: {mask: 0x60}
+        difficulty:
+          mask: 0x60
+          settings: {easy: 0x40, normal: 0x60, hard: 0x20, hardest: 0x00}
         freeze: {mask: 0x80, settings: {off: 0x80, on: 0}}
   video:
     width: 256

@@ -53,15 +53,21 @@ machine:
       idle: 0xFF
       switches:
         lives: {mask: 0x03, settings: {1: 1, 2: 2, 3: 3, 5: 0}}
-        coin_b: {mask: 0x1C}
-        coin_a: {mask: 0xE0}
+        coin_b:
+          mask: 0x1C
+          settings: {5c1p: 0x10, 4c1p: 0x08, 3c1p: 0x18, 2c1p: 0x04, 1c1p: 0x1C, 1c2p: 0x0C, 1c3p: 0x14}
+        coin_a:
+          mask: 0xE0
+          settings: {5c1p: 0x80, 4c1p: 0x40, 3c1p: 0xC0, 2c1p: 0x20, 1c1p: 0xE0, 1c2p: 0x60, 1c3p: 0xA0, free: 0}
     dip2:
       at: 0xC004
       idle: 0x7F
       switches:
         demo_music: {mask: 0x04, settings: {off: 0, on: 0x04}}
         demo_sound: {mask: 0x08, settings: {off: 0, on: 0x08}}
-        bonus: {mask: 0x70}
+        bonus:
+          mask: 0x70
+          settings: {10k50k: 0x30, 10k60k: 0x50, 10k70k: 0x10, 20k60k: 0x70, 20k70k: 0x60, 20k80k: 0x20, 30k70k: 0x40, none: 0}
         cabinet: {mask: 0x80, settings: {upright: 0, cocktail: 0x80}}
   video:
     width: 256

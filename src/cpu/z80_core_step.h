@@ -3,7 +3,12 @@
 
 #include "cpu/z80_core.h"
 
+/* Instrumenting hundreds of inlined copies takes the compiler most of a minute. */
+#ifdef __SANITIZE_ADDRESS__
+#define STEP_INLINE static inline
+#else
 #define STEP_INLINE static inline __attribute__((always_inline))
+#endif
 
 enum {
     FLAG_C = 0x01,
