@@ -14,6 +14,7 @@ const CliOption cli_jobs_options[] = {
 const CliOption cli_project_options[] = {
     {"game", CLI_TEXT, "PATH", "where the original now is"},
     {"lang", CLI_TEXT, "CODE", "which translation to use, if there are several"},
+    {"with", CLI_TEXT, "NAME", "apply a patch that the profile offers", CLI_REPEATS},
     {0},
 };
 

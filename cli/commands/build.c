@@ -3,7 +3,7 @@
 static const CliOption options[] = {
     {"output", CLI_TEXT, "OUT", "the folder to write the game's files to"},
     {"patch", CLI_TEXT, "FILE", "write a .bps or .ips patch; FILE.<name>.bps if several changed"},
-    {"with", CLI_TEXT, "NAME", "apply a patch that the profile offers", CLI_REPEATS},
+
     {"force", CLI_FLAG, NULL, "also replace files in OUT that this project did not write"},
     {0},
 };

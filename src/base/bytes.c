@@ -1,5 +1,7 @@
 #include "base/bytes.h"
 
+const char *const bk_endian_names[] = {"little", "big", NULL};
+
 BkSpan bk_read_span(BkReader *reader, uint64_t size) {
     if (!bk_span_holds(reader->span, reader->position, size)) {
         reader->overrun = true;

@@ -12,6 +12,8 @@ typedef struct BkSpan {
 } BkSpan;
 
 typedef enum BkEndian { BK_LITTLE, BK_BIG } BkEndian;
+/* By BkEndian, ended by NULL. */
+extern const char *const bk_endian_names[];
 
 static inline BkSpan bk_span_of(const GByteArray *array) {
     return (BkSpan){array->data, array->len};

@@ -222,6 +222,12 @@ const BkExpr *bk_expr_parse(BkLexer *lexer, const BkExprReader *reader) {
     return lexer->failed ? NULL : expr;
 }
 
+const BkExpr *bk_expr_parse_sum(BkLexer *lexer, const BkExprReader *reader) {
+    uint32_t loosest = precedence((BkToken){BK_TOKEN_PUNCT, .value = '|'});
+    const BkExpr *expr = parse_binary(&(Parser){lexer, reader, 0}, loosest);
+    return lexer->failed ? NULL : expr;
+}
+
 bool bk_expr_evaluate(const BkExpr *expr, const BkExprScope *scope, int64_t *value) {
     if (expr->type == BK_EXPR_NAME)
         return scope->lookup(scope->user, expr->name, value);

@@ -25,6 +25,9 @@ typedef struct BkExprReader {
 /* Parts that hold no name are folded into numbers. NULL after a fault in `lexer`. */
 const BkExpr *bk_expr_parse(BkLexer *lexer, const BkExprReader *reader);
 
+/* The same, but it stops at a comparison, && or ||. */
+const BkExpr *bk_expr_parse_sum(BkLexer *lexer, const BkExprReader *reader);
+
 const BkExpr *bk_expr_number(BkArena *arena, int64_t value);
 const BkExpr *bk_expr_name(BkArena *arena, void *name);
 const BkExpr *bk_expr_operation(BkArena *arena, int64_t punct, const BkExpr *left,

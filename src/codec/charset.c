@@ -44,6 +44,16 @@ int32_t bk_charset_raw_tag(const char *text) {
     return g_ascii_xdigit_value(text[2]) * 16 + g_ascii_xdigit_value(text[3]);
 }
 
+size_t bk_charset_code_size(BkCharset *charset, BkSpan bytes) {
+    return charset->table ? bk_table_code_size(charset->table, bytes)
+                          : MAX(bk_encoding_code_size(charset->encoding, bytes), 1);
+}
+
+bool bk_charset_is_one_code(BkCharset *charset, BkSpan bytes) {
+    return bytes.size == (charset->table ? bk_table_code_size(charset->table, bytes)
+                                         : bk_encoding_code_size(charset->encoding, bytes));
+}
+
 size_t bk_charset_tag_length(const char *text) {
     if (*text != '<' && *text != '[')
         return 0;

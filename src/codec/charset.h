@@ -17,6 +17,11 @@ void bk_charset_free(BkCharset *charset);
 /* The bytes of the table's first end token; empty if it has none. */
 BkSpan bk_charset_end(const BkCharset *charset);
 
+/* The bytes of the first character, or 1 if it is none. `bytes` must not be empty. */
+size_t bk_charset_code_size(BkCharset *charset, BkSpan bytes);
+/* Whether the bytes are one character, whatever follows them. */
+bool bk_charset_is_one_code(BkCharset *charset, BkSpan bytes);
+
 /* Appends all of `bytes` as text. */
 void bk_charset_decode(BkCharset *charset, BkSpan bytes, GString *out);
 /* Appends the text before the first terminator: `end`, or any end token of a table. Returns the

@@ -3,11 +3,18 @@
 
 #include <errno.h>
 
-enum { MAX_CODE = 4, UNKNOWN = 0, INCOMPLETE = 0x110000, INVALID };
+enum {
+    MAX_CODE = 4,
+    UNKNOWN = 0,
+    INCOMPLETE = 0x110000,
+    INVALID,
+    UNSHOWN /* valid, but kept as bytes */
+};
 
 struct BkEncoding {
     GIConv to_unicode, from_unicode;
-    gunichar single[256]; /* what each lone byte decodes to, or one of the three states above */
+    gunichar single[256]; /* what each lone byte decodes to, or one of the states above */
+    gunichar *pairs[256]; /* likewise, by lead byte; made on demand */
     int16_t ascii[128];   /* the lone byte of each ASCII character, once seen; else -1 */
 };
 
@@ -39,6 +46,8 @@ void bk_encoding_free(BkEncoding *encoding) {
         g_iconv_close(encoding->to_unicode);
     if (encoding && is_open(encoding->from_unicode))
         g_iconv_close(encoding->from_unicode);
+    for (size_t i = 0; encoding && i < G_N_ELEMENTS(encoding->pairs); i++)
+        g_free(encoding->pairs[i]);
     g_free(encoding);
 }
 
@@ -67,26 +76,40 @@ static gunichar decode(BkEncoding *encoding, BkSpan code) {
     size = encode(encoding, c, again);
     bool comes_back = size > 0 && bk_span_equal((BkSpan){again, (size_t)size}, code);
     bool visible = c == '\n' || (g_unichar_isprint(c) && c != 0x2028 && c != 0x2029);
-    return comes_back && visible ? c : INVALID;
+    return comes_back && visible ? c : UNSHOWN;
+}
+
+/* Codes of one and two bytes are remembered, since iconv is slow a character at a time. */
+static gunichar decode_first(BkEncoding *encoding, BkSpan bytes, size_t *size) {
+    gunichar c = INCOMPLETE;
+    for (*size = 0; c == INCOMPLETE && *size < MIN(bytes.size, MAX_CODE);) {
+        BkSpan code = bk_span_cut(bytes, 0, ++*size);
+        gunichar **pairs = &encoding->pairs[code.data[0]];
+        if (code.size == 2 && !*pairs)
+            *pairs = g_new0(gunichar, 256);
+        gunichar *known = code.size == 1   ? &encoding->single[code.data[0]]
+                          : code.size == 2 ? &(*pairs)[code.data[1]]
+                                           : &(gunichar){UNKNOWN};
+        c = *known = *known == UNKNOWN ? decode(encoding, code) : *known;
+    }
+    return c;
+}
+
+size_t bk_encoding_code_size(BkEncoding *encoding, BkSpan bytes) {
+    size_t size;
+    gunichar c = decode_first(encoding, bytes, &size);
+    return c == INCOMPLETE || c == INVALID ? 0 : size;
 }
 
 size_t bk_encoding_decode_one(BkEncoding *encoding, BkSpan bytes, GString *out) {
-    gunichar *single = &encoding->single[bytes.data[0]];
-    if (*single == UNKNOWN)
-        *single = decode(encoding, bk_span_cut(bytes, 0, 1));
-    gunichar c = *single;
-    size_t size = 1;
-    while (c == INCOMPLETE && size < MIN(bytes.size, MAX_CODE))
-        c = decode(encoding, bk_span_cut(bytes, 0, ++size));
-    if (c < INCOMPLETE) {
-        g_string_append_unichar(out, c);
-        return size;
-    }
+    size_t size;
+    gunichar c = decode_first(encoding, bytes, &size);
     /* A stray lead byte must not swallow what follows, which may be the terminator. */
-    uint8_t wide[MAX_CODE];
-    if (convert(encoding->to_unicode, bk_span_cut(bytes, 0, size), wide) < 0)
-        size = 1;
-    bk_append_raw_tags(out, bk_span_cut(bytes, 0, size));
+    size = c == INCOMPLETE || c == INVALID ? 1 : size;
+    if (c < INCOMPLETE)
+        g_string_append_unichar(out, c);
+    else
+        bk_append_raw_tags(out, bk_span_cut(bytes, 0, size));
     return size;
 }
 

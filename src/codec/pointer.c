@@ -4,13 +4,12 @@ typedef enum Mapping { PLAIN, RELATIVE, LOROM, HIROM, GAMEBOY, BLOCK, MIPS } Map
 
 static const char *const mappings[] = {"plain",   "relative", "lorom", "hirom",
                                        "gameboy", "block",    "mips",  NULL};
-static const char *const endians[] = {"little", "big", NULL};
 
 const BkKey bk_pointer_keys[] = {
     {"size", BK_KEY_NUMBER, 0,
      "bytes in a pointer: 2, but 3 for `lorom`, `hirom` and `gameboy`, 4 for `block` and `mips`",
      .limits = {1, BK_POINTER_MAX_SIZE}},
-    {"endian", BK_KEY_CHOICE, 0, "byte order; little by default", .choices = endians},
+    {"endian", BK_KEY_CHOICE, 0, "byte order; little by default", .choices = bk_endian_names},
     {"mapping", BK_KEY_CHOICE, 0, "how the value becomes a position; plain by default",
      .choices = mappings},
     {"base", BK_KEY_NUMBER, 0,
@@ -47,7 +46,7 @@ BkPointerFormat bk_pointer_format(const BkYaml *options, int64_t load) {
     BkPointerFormat format = defaults[bk_yaml_choice(options, "mapping", mappings, PLAIN)];
     format.size =
         (uint32_t)bk_yaml_int(options, "size", bk_yaml_get(options, "bank") ? 2 : format.size);
-    format.endian = (BkEndian)bk_yaml_choice(options, "endian", endians, BK_LITTLE);
+    format.endian = (BkEndian)bk_yaml_choice(options, "endian", bk_endian_names, BK_LITTLE);
     format.unit = bk_yaml_int(options, "unit", 1);
     format.is_signed = bk_yaml_flag(options, "signed", format.is_signed);
     format.bank_size = bk_yaml_int(options, "bank_size", format.bank_size);

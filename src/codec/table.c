@@ -11,6 +11,11 @@ static const BkTableEntry *longest_entry(const BkTable *table, BkSpan bytes) {
     return NULL;
 }
 
+size_t bk_table_code_size(const BkTable *table, BkSpan bytes) {
+    const BkTableEntry *entry = longest_entry(table, bytes);
+    return entry ? entry->code.size : 1;
+}
+
 static void append_entry(const BkTableEntry *entry, BkSpan bytes, GString *out) {
     /* After a tag that swallows a line break, or a '<', some text would read as something else. */
     bool misleads = *entry->text == '$' && out->len && out->str[out->len - 1] == '<';

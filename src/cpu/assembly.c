@@ -90,6 +90,10 @@ const BkExpr *bk_assembly_parse_value(BkAssembly *assembly, BkLexer *lexer) {
     return bk_expr_parse(lexer, &(BkExprReader){assembly->arena, read_name, assembly});
 }
 
+const BkExpr *bk_assembly_parse_sum(BkAssembly *assembly, BkLexer *lexer) {
+    return bk_expr_parse_sum(lexer, &(BkExprReader){assembly->arena, read_name, assembly});
+}
+
 static bool is_equ(const BkLexer *lexer) {
     return bk_token_is(lexer->token, "equ") || bk_token_is(lexer->token, ".equ") ||
            bk_lex_at(lexer, '=');
@@ -214,8 +218,8 @@ static bool make_choices(BkAssembly *assembly) {
     return ok;
 }
 
-BkAssembly *bk_assembly_new(const BkCpu *cpu, const char *text, const char *path,
-                            const char *confine, bool *ok, BkDiag *diag) {
+BkAssembly *bk_assembly_begin(const BkCpu *cpu, const char *path, const char *confine,
+                              BkDiag *diag) {
     BkAssembly *assembly = g_new(BkAssembly, 1);
     BkArena *arena = bk_arena_new();
     *assembly = (BkAssembly){.cpu = cpu,
@@ -230,6 +234,12 @@ BkAssembly *bk_assembly_new(const BkCpu *cpu, const char *text, const char *path
                              .choices = g_array_new(FALSE, FALSE, sizeof(Choice)),
                              .diag = diag};
     bk_assembly_start_section(assembly, 0, bk_at_line(bk_arena_printf(arena, "%s", path), 1));
+    return assembly;
+}
+
+BkAssembly *bk_assembly_new(const BkCpu *cpu, const char *text, const char *path,
+                            const char *confine, bool *ok, BkDiag *diag) {
+    BkAssembly *assembly = bk_assembly_begin(cpu, path, confine, diag);
     *ok = bk_assembly_read(assembly, text, path);
     *ok &= make_choices(assembly);
     assembly->diag = NULL;

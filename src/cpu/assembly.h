@@ -50,6 +50,9 @@ struct BkAssembly {
  * remaining faults; `*ok` says whether this found any. */
 BkAssembly *bk_assembly_new(const BkCpu *cpu, const char *text, const char *path,
                             const char *confine, bool *ok, BkDiag *diag);
+/* For a caller that defines names first, and then calls bk_assembly_read itself. */
+BkAssembly *bk_assembly_begin(const BkCpu *cpu, const char *path, const char *confine,
+                              BkDiag *diag);
 void bk_assembly_free(BkAssembly *assembly);
 /* The addresses from the lowest byte to the highest; empty if there are none. */
 BkRange bk_assembly_extent(const BkAssembly *assembly);
@@ -66,6 +69,8 @@ static inline BkSection *bk_assembly_section(const BkAssembly *assembly, size_t 
 extern const BkField bk_byte_field, bk_word_field;
 
 const BkExpr *bk_assembly_parse_value(BkAssembly *assembly, BkLexer *lexer);
+/* Stops at a comparison. */
+const BkExpr *bk_assembly_parse_sum(BkAssembly *assembly, BkLexer *lexer);
 void bk_assembly_emit(BkAssembly *assembly, BkSpan bytes);
 void bk_assembly_emit_instruction(BkAssembly *assembly, const void *form, BkSpan bytes);
 /* `at` counts from the line's first byte; a relative value, from the end of what it has emitted. */

@@ -1,24 +1,24 @@
 /* Bytes that nothing describes, and bytes that the profile gives away. The model is a BkData. */
-#include "project/kind.h"
+#include "kinds/raw.h"
 
 /* A whole file keeps its own name, so that its own editor opens it. */
 static const char *suffix_of(const BkNode *node) {
     return node->is_part ? ".bin" : "";
 }
 
-static void *raw_decode(BkNode *node, G_GNUC_UNUSED BkDiag *diag) {
+void *bk_raw_decode(BkNode *node, G_GNUC_UNUSED BkDiag *diag) {
     return bk_data_ref(node->data);
 }
 
-static void raw_free(void *model) {
+void bk_raw_free(void *model) {
     bk_data_unref(model);
 }
 
-static bool raw_export(const BkNode *node, BkExport *out, BkDiag *diag) {
+bool bk_raw_export(const BkNode *node, BkExport *out, BkDiag *diag) {
     return bk_export_file(out, suffix_of(node), BK_FILE_BINARY, bk_data_ref(node->model), diag);
 }
 
-static void *raw_import(const BkNode *node, BkImport *in, BkDiag *diag) {
+void *bk_raw_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     g_autoptr(BkData) data = bk_import_data(in, suffix_of(node), diag);
     if (data && node->is_part && bk_data_size(data) != bk_data_size(node->data)) {
         bk_error(diag, bk_at(bk_import_name(in, suffix_of(node))),
@@ -29,12 +29,12 @@ static void *raw_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     return g_steal_pointer(&data);
 }
 
-static bool raw_equal(const void *a, const void *b) {
+bool bk_raw_equal(const void *a, const void *b) {
     return bk_data_equal((BkData *)a, (BkData *)b);
 }
 
-static bool raw_encode(G_GNUC_UNUSED const BkNode *node, const void *model, BkEncoder *encoder,
-                       BkDiag *diag) {
+bool bk_raw_encode(G_GNUC_UNUSED const BkNode *node, const void *model, BkEncoder *encoder,
+                   BkDiag *diag) {
     return bk_encoder_put(encoder, bk_data_ref((BkData *)model), diag);
 }
 
@@ -56,12 +56,12 @@ const BkKind bk_kind_raw = {
     .name = "raw",
     .summary = "Bytes as they are. A whole file may change its size; a part may not.",
     .flags = BK_KIND_OPAQUE,
-    .decode = raw_decode,
-    .free_model = raw_free,
-    .export = raw_export,
-    .import = raw_import,
-    .equal = raw_equal,
-    .encode = raw_encode,
+    .decode = bk_raw_decode,
+    .free_model = bk_raw_free,
+    .export = bk_raw_export,
+    .import = bk_raw_import,
+    .equal = bk_raw_equal,
+    .encode = bk_raw_encode,
     .recheck = raw_recheck,
 };
 

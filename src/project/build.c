@@ -1,4 +1,5 @@
 #include "project/output.h"
+#include "project/patches.h"
 
 static bool spares_original(const char *game, const BkBuildOptions *options, BkDiag *diag) {
     if (options->output && bk_paths_overlap(options->output, game))
@@ -38,7 +39,9 @@ bool bk_build(const BkBuildOptions *options, BkBuildSummary *summary, BkDiag *di
     if (!project || !check_destination(project, options, diag))
         return false;
     bool ok = bk_project_find_edits(project, options->project.language, diag);
-    if (!bk_project_assemble(project, false, diag) || !ok || !write_results(project, options, diag))
+    if (!bk_project_assemble(project, false, diag) || !ok ||
+        !bk_patches_apply(project->tree, options->project.patches, diag) ||
+        !write_results(project, options, diag))
         return false;
     const BkNode *root = project->tree->root;
     if (summary)

@@ -22,7 +22,10 @@ enum {
 struct BkKind {
     const char *name, *summary;
     uint32_t flags;
-    const BkKey *keys;   /* its options */
+    const BkKey *keys; /* its options */
+    /* A top-level map of the profile that it reads and checks, and the keys of each entry there. */
+    const char *section;
+    const BkKey *section_keys;
     const BkFact *facts; /* the notes that it understands */
 
     /* Whether a file or member that no profile describes is of this kind. Must be cheap. */

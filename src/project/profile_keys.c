@@ -3,6 +3,7 @@
 #include "bunkai/profiles.h"
 #include "machine/machine.h"
 #include "project/kind.h"
+#include "project/patches.h"
 #include "project/profile.h"
 
 static const BkKey top_keys[] = {
@@ -13,6 +14,8 @@ static const BkKey top_keys[] = {
     {"files", BK_KEY_ANY, BK_NAMED, "the game's files; a name may hold `*` and `?`"},
     {"regions", BK_KEY_ANY, BK_NAMED, "nodes whose bytes are joined from several files"},
     {"machine", BK_KEY_MAP, 0, "the board that `bunkai run` runs", .keys = bk_machine_keys},
+    {"bytecodes", BK_KEY_ANY, BK_NAMED, "the instruction sets of scripts"},
+    {"patches", BK_KEY_MAP, BK_NAMED, "what `build --with NAME` offers", .keys = bk_patch_keys},
     {"rom_set", BK_KEY_FLAG, 0,
      "ignore files that are not listed, and build under the listed names"},
     {"parent", BK_KEY_TEXT, 0, "the set beside this one that has the files which it lacks"},
@@ -47,6 +50,7 @@ static const BkKey node_keys[] = {
     {"load", BK_KEY_NUMBER, 0, "the address of the first byte; parts inherit the mapping"},
     {"max_size", BK_KEY_NUMBER, 0, "how large a file or member may grow"},
     {"exact", BK_KEY_FLAG, 0, "apply this only if every hash in the profile matches"},
+    {"tentative", BK_KEY_FLAG, 0, "if the bytes are not of this kind, warn and leave them raw"},
     {"notes", BK_KEY_TEXT, 0, "lines as in a notes file, without the node's path"},
     {"exact_notes", BK_KEY_TEXT, 0, "more of them, applied only if every hash matches"},
     {0},
@@ -146,6 +150,10 @@ static void describe_kind(GString *out, const BkKind *kind) {
     g_string_append_printf(out, "\n## Kind `%s`\n\n%s\n", kind->name, kind->summary);
     if (kind->keys)
         bk_schema_describe(kind->keys, g_string_append_c(out, '\n'));
+    if (kind->section)
+        g_string_append_printf(out, "\nEach entry of `%s` has:\n\n", kind->section);
+    if (kind->section)
+        bk_schema_describe(kind->section_keys, out);
     if (kind->facts)
         g_string_append(out, "\n| Note | Meaning |\n|---|---|\n");
     for (const BkFact *fact = kind->facts; fact && fact->name; fact++)

@@ -1,6 +1,7 @@
 #include "project/project.h"
 
 #include "files/text.h"
+#include "project/patches.h"
 
 bool bk_is_project(const char *folder) {
     g_autofree char *settings = g_build_filename(folder, BK_SETTINGS_FILE, NULL);
@@ -117,6 +118,7 @@ BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_new(options->folder, &options->work);
     bool ok = bk_project_read_state(project, true, diag) &&
               bk_project_read_game(project, options->game, BK_PINS_ONLY, diag) &&
-              bk_project_plant(project, NULL, diag);
+              bk_project_plant(project, NULL, diag) &&
+              bk_patches_select(project->tree, options->patches, diag);
     return ok ? g_steal_pointer(&project) : NULL;
 }

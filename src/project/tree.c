@@ -94,7 +94,8 @@ static bool choose_and_decode(BkNode *node, BkDiag *diag) {
     if (!node->kind && bk_profile_applies(node->options, node->tree->exact))
         node->kind = bk_profile_kind(node->options);
     if (node->kind)
-        return decode(node, diag);
+        return (bk_yaml_flag(node->options, "tentative", false) ? decode_or_leave_raw
+                                                                : decode)(node, diag);
     for (const BkKind *const *kind = bk_kinds; *kind && !node->is_part; kind++) {
         if ((*kind)->recognise && (*kind)->recognise(node)) {
             node->kind = *kind;

@@ -43,7 +43,7 @@ static void check_with_mgba(BkPatchFormat format, BkData *old, BkData *changed) 
     size_t size = format == BK_PATCH_IPS ? after.size : patch.outputSize(&patch, before.size);
     g_autofree uint8_t *result = g_malloc0(size);
     g_assert_true(patch.applyPatch(&patch, before.data, before.size, result, size));
-    g_assert_cmpmem(result, size, after.data, after.size);
+    g_assert_true(bk_span_equal((BkSpan){result, size}, after));
     file->close(file);
 }
 

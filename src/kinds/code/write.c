@@ -190,12 +190,7 @@ static bool ends_block(const BkAnalysis *analysis, BkItem previous, BkItem item)
 }
 
 static void write_heading(const Writer *writer, const BkNode *node) {
-    g_autofree char *path = bk_notes_spell_node(node->path);
-    g_string_append_printf(writer->out,
-                           ";| %s\n"
-                           ";| Each ;@ mark is the original address of its line. Keep the marks; "
-                           "new lines need none.\n\n",
-                           path);
+    bk_listing_write_heading(writer->out, node);
     for (guint i = 0; i < writer->code->items->len; i++) {
         if (g_array_index(writer->code->items, BkItem, i).type == BK_ITEM_PADDING) {
             g_string_append(writer->out, ZERO ": equ $\n");

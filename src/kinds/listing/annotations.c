@@ -70,6 +70,14 @@ void bk_listing_end_line(GString *out, size_t line_start, uint32_t address, cons
     g_string_append_c(out, '\n');
 }
 
+void bk_listing_write_heading(GString *out, const BkNode *node) {
+    g_autofree char *path = bk_notes_spell_node(node->path);
+    g_string_append_printf(out,
+                           ";| %s\n;| Each ;@ mark is the original address of its line. Keep the "
+                           "marks; new lines need none.\n\n",
+                           path);
+}
+
 void bk_listing_write_above(GString *out, const char *above) {
     while (above) {
         size_t length = strcspn(above, "\n");

@@ -29,6 +29,7 @@ GHashTable *bk_listing_annotations(const BkNode *node, BkArena *arena, bool (*is
 /* Ends the statement that starts at `line_start`. `remark` and `comment` may be NULL. */
 void bk_listing_end_line(GString *out, size_t line_start, uint32_t address, const char *remark,
                          const char *comment);
+void bk_listing_write_heading(GString *out, const BkNode *node);
 void bk_listing_write_above(GString *out, const char *above);
 /* The original address in a comment as the lexer gives it (may be NULL), or -1. */
 int64_t bk_listing_mark(const char *comment);

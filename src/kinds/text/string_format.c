@@ -2,8 +2,6 @@
 #include "base/number.h"
 #include "kinds/text/text.h"
 
-static const char *const endians[] = {"little", "big", NULL};
-
 static bool choose_framing(BkStringFormat *format, const BkYaml *options, BkDiag *diag) {
     bool by_next = bk_yaml_flag(options, "until_next", false);
     if ((format->length > 0) + (format->prefix_size > 0) + by_next > 1)
@@ -25,7 +23,8 @@ bool bk_string_format_init(BkStringFormat *format, const BkNode *node, BkDiag *d
         .length = (size_t)bk_yaml_int(options, "length", 0),
         .prefix_size = (size_t)bk_yaml_int(options, "prefix", 0),
         .prefix_unit = (size_t)bk_yaml_int(options, "prefix_unit", 1),
-        .prefix_endian = (BkEndian)bk_yaml_choice(options, "prefix_endian", endians, BK_LITTLE),
+        .prefix_endian =
+            (BkEndian)bk_yaml_choice(options, "prefix_endian", bk_endian_names, BK_LITTLE),
         .align = (size_t)bk_yaml_int(options, "align", 1),
     };
     if (!format->charset || !choose_framing(format, options, diag))

@@ -1,8 +1,6 @@
 /* Strings and their pointers, through the catalogue. */
 #include "kinds/text/text.h"
 
-static const char *const endians[] = {"little", "big", NULL};
-
 static const BkKey embedded_keys[] = {
     {"after", BK_KEY_TEXT, BK_REQUIRED,
      "the table's tag whose parameters are a pointer, such as `<jump>`"},
@@ -17,7 +15,7 @@ static const BkKey keys[] = {
     {"length", BK_KEY_NUMBER, 0, "instead, the bytes in every string", .limits = {1, 65535}},
     {"prefix", BK_KEY_NUMBER, 0, "instead, the size of a length that comes first",
      .limits = {1, 4}},
-    {"prefix_endian", BK_KEY_CHOICE, 0, "its byte order", .choices = endians},
+    {"prefix_endian", BK_KEY_CHOICE, 0, "its byte order", .choices = bk_endian_names},
     {"prefix_unit", BK_KEY_NUMBER, 0, "the bytes in each thing that it counts", .limits = {1, 8}},
     {"until_next", BK_KEY_FLAG, 0, "instead, a string ends where the next pointer leads"},
     {"pad", BK_KEY_HEX, 0, "fills a string that must keep its size; a space by default"},
