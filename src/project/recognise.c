@@ -84,7 +84,8 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
     g_autoptr(BkDigests) digests = bk_digests_new();
     g_auto(GStrv) names = bk_profile_bundled_names();
     g_autoptr(GString) fitting = g_string_new(NULL);
-    const char *best = NULL, *lookalike = NULL;
+    g_autoptr(GString) lookalikes = g_string_new(NULL);
+    const char *best = NULL;
     uint32_t best_score = 0, count = 0;
     for (char **name = names; *name; name++) {
         g_autoptr(BkProfile) profile = read_bundled(*name);
@@ -92,7 +93,8 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
         if (fit.score >= WHOLE)
             g_string_append_printf(fitting, "%s%s", count++ ? ", " : "", *name);
         if (fit.named > 1 && fit.named + fit.found == fit.wanted)
-            lookalike = *name;
+            g_string_append_printf(lookalikes, "%s--profile %s", lookalikes->len ? " or " : "",
+                                   *name);
         if (fit.score > best_score || (best && fit.score == best_score && is_called(game, *name))) {
             best_score = fit.score;
             best = *name;
@@ -103,10 +105,10 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
                 fitting->str, best);
     if (best && best_score < WHOLE)
         set_bad_chips_aside(digests, game, best, diag);
-    if (!best && lookalike)
+    if (!best && lookalikes->len)
         bk_note(diag, bk_at(game->path),
-                "these files have the names and sizes of %s, but other hashes; for a hack or a "
-                "self-made set, add --profile %s",
-                lookalike, lookalike);
+                "these files have the names and sizes of a known set, but other hashes; for a hack "
+                "or a self-made set, add %s",
+                lookalikes->str);
     return g_strdup(best);
 }
