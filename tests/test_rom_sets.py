@@ -1,11 +1,13 @@
 """Chips found, joined into regions and built back, from sets as people keep them."""
 
 import random
+import re
 import shutil
 import zlib
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from rom_sets import SETS, listed_chips, make_set, save_set
 from support import bunkai, grades, refused, replace, run, snapshot, write
 
@@ -96,6 +98,15 @@ def test_split_clone_without_its_parent():
     assert "1-8n.bin" in messages and "put the set vulgus beside this one" in messages
 
 
+def test_parent_with_a_bad_chip_and_a_project_of_its_name():
+    parent, _, own = split_clone(True)
+    write("vulgus/notes.txt", "mine")
+    save_set("vulgus.zip", {**parent, "1-3d.bin": bytes(8192)})
+    messages = refused("unpack", save_set("vulgusa.zip", own), "-o", "work")
+    assert "found ../vulgus/1-3d.bin, 8192 bytes" in messages and "name the set with --profile" in messages
+    assert Path("work/files/tiles.png").exists() and not Path("work/files/chars.png").exists()
+
+
 def test_merged_set():
     parent, clone, own = split_clone(True)
     merged = {**parent, **{"vulgusa/" + name: own[name] for name in own}, **make_set("vulgusj", True)}
@@ -160,6 +171,24 @@ def test_edits_reach_the_right_chips():
     assert differences(files, built) == {("srb-07.m7", 2), ("sb-4.d6", 8), *[(name, 2) for name in colour]}
     assert [built[name][2] for name in colour] == [1, 2, 8] and built["sb-4.d6"][8] == 99
     assert Path("hack.srb-07.m7.bps").exists()
+
+
+def flip_pixel(sheet, at):
+    picture = Image.open(f"work/files/gfx/{sheet}.png")
+    picture.putpixel(at, picture.getpixel(at) ^ 1)
+    picture.save(f"work/files/gfx/{sheet}.png")
+
+
+def test_two_views_of_the_same_bytes():
+    files = make_set("galaxian")
+    round_trip(save_set("set", files), "--profile", "galaxian")
+    flip_pixel("tiles", (7, 0))
+    flip_pixel("sprites", (31, 0))
+    bunkai("build", "work", "-o", "out")
+    assert differences(files, snapshot("out")) == {("1k.bin", 0), ("1k.bin", 32)}
+    assert "failed" not in grades().values()
+    flip_pixel("sprites", (15, 1))
+    assert re.search("gfx/tiles.*gfx/sprites|gfx/sprites.*gfx/tiles", refused("build", "work", "-o", "out"))
 
 
 INTERLEAVED = """

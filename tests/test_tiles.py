@@ -177,6 +177,8 @@ def test_equal_colours():
     assert ROM[0] >> 4 == 15 and ROM[1] >> 4 not in (3, 15)
     sheet.point(lambda pen: 3 if pen == 15 else pen).save(SHEET)
     assert build() == ROM
+    sheet.point(lambda pen: {3: 15, 15: 3}.get(pen, pen)).save(SHEET)
+    assert build() == ROM
     sheet.putpixel((2, 0), 15)
     sheet.save(SHEET)
     assert build()[:2] == bytes([ROM[0], ROM[1] | 0xF0])

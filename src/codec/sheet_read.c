@@ -18,11 +18,6 @@ typedef struct Pixel {
     uint8_t old_pen;
 } Pixel;
 
-static void mark_used(const BkPicture *picture, bool used[BK_MAX_PALETTE]) {
-    for (size_t i = 0, area = bk_picture_area(picture); i < area; i++)
-        used[picture->indices[i]] = true;
-}
-
 static bool palette_agrees(const Reader *reader) {
     const BkPicture *old = reader->exported, *new = reader->picture;
     if (!old->indices || !new->indices)
@@ -30,14 +25,18 @@ static bool palette_agrees(const Reader *reader) {
     for (uint32_t i = 0; i < MIN(old->palette_size, new->palette_size); i++)
         if (!bk_pixel_shows(reader->picture, new->palette[i], old->palette[i]))
             return false;
-    /* Converting to RGB and back keeps the palette, but gives equal colours one index. */
-    bool was_used[BK_MAX_PALETTE] = {0}, is_used[BK_MAX_PALETTE] = {0};
-    mark_used(old, was_used);
-    mark_used(new, is_used);
-    for (uint32_t gone = 0; gone < old->palette_size; gone++)
-        for (uint32_t i = 0; was_used[gone] && !is_used[gone] && i < new->palette_size; i++)
-            if (is_used[i] && bk_pixel_shows(reader->picture, new->palette[i], old->palette[gone]))
-                return false;
+    /* An editor may keep the palette, yet merge or swap equal colours throughout. */
+    bool stayed[BK_MAX_PALETTE] = {0}, renumbered[BK_MAX_PALETTE] = {0};
+    for (size_t i = 0, area = bk_picture_area(old); i < area; i++) {
+        uint8_t before = old->indices[i], after = new->indices[i];
+        if (before == after)
+            stayed[before] = true;
+        else
+            renumbered[before] |= bk_pixel_shows(new, new->palette[after], old->palette[before]);
+    }
+    for (uint32_t i = 0; i < old->palette_size; i++)
+        if (renumbered[i] && !stayed[i])
+            return false;
     return true;
 }
 

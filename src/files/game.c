@@ -122,9 +122,9 @@ BkGame *bk_game_open(const char *path, BkDiag *diag) {
     return drop_repeats(game, diag) ? g_steal_pointer(&game) : NULL;
 }
 
-/* Owned. A folder goes before an archive, as in MAME. */
+/* Owned. Archives go first, since a folder of the same name may be a project or a build. */
 static char *find_beside(const BkGame *game, const char *name) {
-    static const char *const endings[] = {"", ".zip", ".7z"};
+    static const char *const endings[] = {".zip", ".7z", ""};
     g_autofree char *own = g_canonicalize_filename(game->path, NULL);
     g_autofree char *folder = g_path_get_dirname(own);
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {

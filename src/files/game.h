@@ -17,6 +17,7 @@ typedef struct BkGame {
     char *path;
     GPtrArray *files;  /* BkGameFile, sorted by name; borrowed ones may follow */
     char *parent_path; /* of the set that files were borrowed from, or NULL */
+    bool unvouched;    /* no user has named its profile, so a chip must have the right hash */
 } BkGame;
 
 /* With no files yet. */

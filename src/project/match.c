@@ -9,6 +9,7 @@ typedef struct Assignment {
     BkGame *game;
     BkDigests *digests;
     GHashTable *specs; /* BkGameFile -> BkYaml */
+    BkGame *parent;    /* NULL unless files were looked for in it */
     bool is_set;
     BkTree *tree;
     BkDiag *diag;
@@ -25,6 +26,19 @@ size_t bk_match_shared_prefix(const BkGame *game) {
     return length;
 }
 
+static void describe_misfits(const Assignment *assignment, const BkGame *game, const BkYaml *spec,
+                             GString *text) {
+    for (guint i = 0; i < game->files->len; i++) {
+        BkGameFile *file = game->files->pdata[i];
+        if (!bk_file_name_fits(spec, file) && (game->files->len > 1 || assignment->is_set))
+            continue;
+        g_autofree char *found = bk_describe_found(assignment->digests, spec, file);
+        g_string_append_printf(text, "; found %s, which does not fit", found);
+        if (game->unvouched && bk_weigh_file(assignment->digests, spec, file, false))
+            g_string_append(text, " (if it was changed on purpose, name the set with --profile)");
+    }
+}
+
 /* A missing chip stops only what needs its region. */
 static bool report_missing(const Assignment *assignment, const BkYaml *spec) {
     const BkGame *game = assignment->game;
@@ -34,16 +48,12 @@ static bool report_missing(const Assignment *assignment, const BkYaml *spec) {
     g_autofree char *wanted = bk_describe_wanted(spec);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "the profile wants %s", wanted);
-    for (guint i = 0; i < game->files->len; i++) {
-        BkGameFile *file = game->files->pdata[i];
-        if (!bk_file_name_fits(spec, file) && game->files->len > 1)
-            continue;
-        g_autofree char *found = bk_describe_found(assignment->digests, spec, file);
-        g_string_append_printf(text, "; found %s, which does not fit", found);
-    }
+    describe_misfits(assignment, game, spec, text);
+    if (assignment->parent)
+        describe_misfits(assignment, assignment->parent, spec, text);
     const char *parent = bk_yaml_text(assignment->tree->profile->root, "parent", NULL);
     g_string_append(text, "; add that file");
-    if (parent && !game->parent_path)
+    if (parent && !assignment->parent)
         g_string_append_printf(text, ", put the set %s beside this one", parent);
     g_string_append(text, ", or choose another profile");
     if (!optional && !bk_yaml_get(spec, "region"))
@@ -128,7 +138,9 @@ static bool assign_waiting(Assignment *assignment, GPtrArray *waiting, BkGame *g
         if (least == BK_BY_CRC && !bk_spec_has_hash(spec))
             continue;
         Candidate candidate = find_candidate(assignment, game, spec);
-        if (candidate.evidence < least)
+        bool must_hash =
+            assignment->is_set && assignment->game->unvouched && bk_spec_has_hash(spec);
+        if (candidate.evidence < (must_hash ? BK_BY_CRC : least))
             continue;
         if (game != assignment->game)
             bk_game_borrow(assignment->game, game, candidate.file);
@@ -165,13 +177,18 @@ static bool assign_all(Assignment *assignment, const BkYaml *root) {
     const char *parent_name = waiting->len ? bk_yaml_text(root, "parent", NULL) : NULL;
     g_autoptr(BkGame) parent =
         parent_name ? bk_game_open_beside(assignment->game, parent_name, assignment->diag) : NULL;
-    ok &= !parent || assign_from(assignment, waiting, parent);
+    assignment->parent = parent;
+    if (parent) {
+        parent->unvouched = assignment->game->unvouched;
+        ok &= assign_from(assignment, waiting, parent);
+    }
     for (guint i = 0; i < waiting->len; i++)
         ok &= (specs->count == 1 && assign_obvious(assignment, waiting->pdata[i])) ||
               report_missing(assignment, waiting->pdata[i]);
     for (size_t i = 0; specs && i < specs->count; i++)
         if (bk_spec_is_pattern(specs->items[i]))
             ok &= assign_pattern(assignment, specs->items[i]);
+    assignment->parent = NULL;
     return ok;
 }
 
@@ -203,7 +220,7 @@ bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag) {
     const BkYaml *root = tree->profile->root;
     g_autoptr(BkDigests) digests = bk_digests_new();
     g_autoptr(GHashTable) specs = g_hash_table_new(NULL, NULL);
-    Assignment assignment = {game, digests, specs, bk_yaml_flag(root, "rom_set", false),
+    Assignment assignment = {game, digests, specs, NULL, bk_yaml_flag(root, "rom_set", false),
                              tree, diag};
     tree->exact = true;
     if (!assign_all(&assignment, root) || (assignment.is_set && !keep_only_chips(&assignment)))

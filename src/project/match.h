@@ -8,8 +8,7 @@
  * shares with its parent, and loses other files. */
 bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag);
 
-/* Owned: the name of the bundled profile that fits the game best, or NULL. If that is a ROM set,
- * its bad chips are taken out of `game`. */
+/* Owned: the name of the bundled profile that fits the game best, or NULL. Sets `unvouched`. */
 char *bk_match_recognise(BkGame *game, BkDiag *diag);
 
 /* How many leading characters of every file's name are folders that all of them share. */

@@ -11,16 +11,12 @@ typedef struct Fit {
 
 enum { WHOLE = 1 << 24 };
 
-static BkEvidence best_evidence(BkDigests *digests, const BkGame *game, const BkYaml *spec,
-                                guint *index) {
+static BkEvidence best_evidence(BkDigests *digests, const BkGame *game, const BkYaml *spec) {
     BkEvidence best = BK_NO_MATCH;
     for (guint i = 0; i < game->files->len && best != BK_BY_HASH; i++) {
         BkEvidence evidence =
             bk_weigh_file(digests, spec, game->files->pdata[i], bk_spec_has_hash(spec));
-        if (evidence > best) {
-            best = evidence;
-            *index = i;
-        }
+        best = MAX(best, evidence);
     }
     return best;
 }
@@ -31,9 +27,8 @@ static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkYaml *roo
     Fit fit = {0};
     for (size_t i = 0; specs && i < specs->count && (is_set || fit.found == fit.wanted); i++) {
         const BkYaml *spec = specs->items[i];
-        guint index;
         BkEvidence needed = bk_spec_has_hash(spec) ? BK_BY_CRC : BK_BY_NAME;
-        BkEvidence evidence = best_evidence(digests, game, spec, &index);
+        BkEvidence evidence = best_evidence(digests, game, spec);
         bool required = !bk_yaml_flag(spec, "optional", false);
         fit.wanted += required;
         fit.found += required && evidence >= needed;
@@ -60,26 +55,6 @@ static bool is_called(const BkGame *game, const char *name) {
     return g_ascii_strcasecmp(stem, name) == 0;
 }
 
-/* Only a user who names the profile vouches for a chip with another hash. */
-static void set_bad_chips_aside(BkDigests *digests, BkGame *game, const char *name, BkDiag *diag) {
-    g_autoptr(BkProfile) profile = read_bundled(name);
-    const BkYaml *specs = bk_yaml_get(profile->root, "files");
-    for (size_t i = 0; i < specs->count; i++) {
-        const BkYaml *spec = specs->items[i];
-        guint index = 0;
-        if (!bk_spec_has_hash(spec) || best_evidence(digests, game, spec, &index) != BK_BY_NAME)
-            continue;
-        g_autofree char *wanted = bk_describe_wanted(spec);
-        g_autofree char *found = bk_describe_found(digests, spec, game->files->pdata[index]);
-        bk_warn(diag, bk_at(game->path),
-                "a bad chip is left out: wanted %s; found %s; if it was changed on purpose, add "
-                "--profile %s",
-                wanted, found, name);
-        g_hash_table_remove(digests, game->files->pdata[index]);
-        g_ptr_array_remove_index(game->files, index);
-    }
-}
-
 char *bk_match_recognise(BkGame *game, BkDiag *diag) {
     g_autoptr(BkDigests) digests = bk_digests_new();
     g_auto(GStrv) names = bk_profile_bundled_names();
@@ -103,8 +78,7 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
     if (count > 1)
         bk_note(diag, bk_at(game->path), "this fits %s; taking %s (choose with --profile)",
                 fitting->str, best);
-    if (best && best_score < WHOLE)
-        set_bad_chips_aside(digests, game, best, diag);
+    game->unvouched = best != NULL;
     if (!best && lookalikes->len)
         bk_note(diag, bk_at(game->path),
                 "these files have the names and sizes of a known set, but other hashes; for a hack "
