@@ -6,8 +6,15 @@ BkAnalysis *bk_analysis_new(const BkCpu *cpu) {
     BkAnalysis *analysis = g_new(BkAnalysis, 1);
     /* The slack lets a word or an instruction be looked at from the last address. */
     size_t count = cpu->address_count + LONGEST_INSTRUCTION;
-    *analysis = (BkAnalysis){cpu, g_malloc0(count), g_new0(uint32_t, count), bk_ranges_new(),
-                             g_array_new(FALSE, FALSE, sizeof(BkUse))};
+    *analysis = (BkAnalysis){cpu,
+                             g_malloc0(count),
+                             g_new0(uint32_t, count),
+                             bk_ranges_new(),
+                             g_array_new(FALSE, FALSE, sizeof(BkUse)),
+                             g_array_new(FALSE, FALSE, sizeof(BkAccessThrough)),
+                             g_array_new(FALSE, FALSE, sizeof(BkDispatch)),
+                             g_array_new(FALSE, FALSE, sizeof(BkFoundTable)),
+                             g_hash_table_new(NULL, NULL)};
     return analysis;
 }
 
@@ -18,6 +25,10 @@ void bk_analysis_free(BkAnalysis *analysis) {
     g_free(analysis->marks);
     g_array_unref(analysis->own);
     g_array_unref(analysis->uses);
+    g_array_unref(analysis->accesses);
+    g_array_unref(analysis->dispatches);
+    g_array_unref(analysis->tables);
+    g_hash_table_unref(analysis->conventions);
     g_free(analysis);
 }
 

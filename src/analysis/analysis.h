@@ -21,6 +21,8 @@ typedef enum BkMark {
     BK_MARK_SEED = 1 << 11,       /* code is said to start here */
     BK_MARK_EXECUTED = 1 << 12,
 
+    BK_MARK_NEIGHBOUR = 1 << 21, /* belongs to another node, and may move with it */
+
     /* Found. */
     BK_MARK_START = 1 << 13,   /* an instruction starts here */
     BK_MARK_CODE = 1 << 14,    /* a byte of an instruction */
@@ -30,8 +32,24 @@ typedef enum BkMark {
     BK_MARK_JUMPED = 1 << 18,
     BK_MARK_USED = 1 << 19,       /* read, written or pointed at */
     BK_MARK_UNRESOLVED = 1 << 20, /* a jump whose targets are unknown */
-    BK_MARK_NEIGHBOUR = 1 << 21,  /* belongs to another node, and may move with it */
+    /* Why an instruction counts as code, if not by plain flow from an entry. */
+    BK_MARK_BY_TABLE = 1 << 22,
+    BK_MARK_BY_RUN = 1 << 23,
+    BK_MARK_GUESSED = 1 << 24,
+    BK_MARK_DOUBTFUL = 1 << 25, /* guessed on little evidence */
+    BK_MARK_TABLE = 1 << 26,    /* a byte of a table's entry, or an inline argument */
+    BK_MARK_READ = 1 << 27,     /* code reads this as data */
+    BK_MARK_BLIND = 1 << 28,    /* an instruction that reaches memory through an unknown pointer */
+    BK_MARK_QUANTITY = 1 << 29, /* this instruction's operand is used as a count or an offset */
+    BK_MARK_BYTE_OF_ADDRESS = 1 << 30, /* a data byte that is half an address, or a distance */
 } BkMark;
+
+typedef enum BkUseForm {
+    BK_USE_WHOLE,
+    BK_USE_LOW,
+    BK_USE_HIGH,     /* plus `bias` */
+    BK_USE_DISTANCE, /* from `base`, plus `bias` */
+} BkUseForm;
 
 /* A place that holds, or may hold, an address. */
 typedef struct BkUse {
@@ -40,14 +58,44 @@ typedef struct BkUse {
     uint32_t target;
     BkAccess access;
     bool certain;
+    BkUseForm form;
+    uint32_t base;
+    int32_t bias;
 } BkUse;
+
+/* A read or write through a register whose value is known on some path. */
+typedef struct BkAccessThrough {
+    uint32_t from, target;
+    BkAccess access;
+    bool indexed; /* `target` is the start of an array, and the index is unknown or steps */
+} BkAccessThrough;
+
+/* A jump that goes through a register or the stack, to one of the places that it can reach. */
+typedef struct BkDispatch {
+    uint32_t from;  /* the instruction that supplies the table or the address */
+    uint32_t entry; /* where the table's entry lies; `target` if there is none */
+    uint32_t target;
+} BkDispatch;
+
+typedef struct BkFoundTable {
+    uint32_t from; /* as in BkDispatch */
+    uint32_t address, count;
+    bool of_code;
+} BkFoundTable;
+
+/* What follows a call, if not the next instruction. Sizes of inline arguments are 0 or more. */
+enum { BK_INLINE_TEXT = -1, BK_NO_RETURN = -2 };
 
 typedef struct BkAnalysis {
     const BkCpu *cpu;
-    uint8_t *memory; /* by address; zero outside the program */
-    uint32_t *marks; /* BkMark, by address */
-    BkRanges *own;   /* the program's addresses */
-    GArray *uses;    /* BkUse, in address order */
+    uint8_t *memory;         /* by address; zero outside the program */
+    uint32_t *marks;         /* BkMark, by address */
+    BkRanges *own;           /* the program's addresses */
+    GArray *uses;            /* BkUse, in address order */
+    GArray *accesses;        /* BkAccessThrough */
+    GArray *dispatches;      /* BkDispatch */
+    GArray *tables;          /* BkFoundTable */
+    GHashTable *conventions; /* given by the caller: routine -> inline bytes, or one of the above */
 } BkAnalysis;
 
 BkAnalysis *bk_analysis_new(const BkCpu *cpu);
