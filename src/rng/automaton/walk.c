@@ -4,8 +4,6 @@
 
 #include "rng/automaton/automaton.h"
 
-/* Half a block each, which every processor can compare. */
-typedef int16_t Half __attribute__((vector_size(RNG_VECTOR_BYTES / 2), may_alias));
 typedef uint16_t Block __attribute__((vector_size(RNG_VECTOR_BYTES), may_alias));
 
 enum {
@@ -24,6 +22,7 @@ struct RngWalker {
     Windows windows;
     /* Of the seeds that are still going: state << 16 | which seed, and the generator's words. */
     uint32_t going[RNG_WALK_SEEDS + 1], seeds[2][RNG_WALK_SEEDS + RNG_VECTOR];
+    RngTransition taken[RNG_LOOKUPS][RNG_WALK_SEEDS + 2 * RNG_VECTOR];
     const RngAutomaton *automaton;
     RngFrame frame;
     uint32_t **counts; /* by group */
@@ -49,15 +48,15 @@ void bk_rng_walker_free(RngWalker *walker) {
     g_aligned_free(walker);
 }
 
-static int16_t clamp(int64_t value) {
-    return (int16_t)CLAMP(value, -1, RNG_MAX_OUTPUT + 1);
+static int16_t clamp(int64_t value, int64_t least) {
+    return (int16_t)CLAMP(value, least, RNG_MAX_OUTPUT + 1);
 }
 
 void bk_rng_walker_set_window(RngWalker *walker, uint32_t output, BkRange plain, BkRange special) {
-    walker->windows.first[output] = clamp(plain.first);
-    walker->windows.last[output] = clamp(plain.last);
-    walker->windows.special_first[output] = clamp(special.first);
-    walker->windows.special_last[output] = clamp(special.last);
+    walker->windows.first[output] = clamp(plain.first, 0);
+    walker->windows.last[output] = clamp(plain.last, -1);
+    walker->windows.special_first[output] = clamp(special.first, 0);
+    walker->windows.special_last[output] = clamp(special.last, -1);
 }
 
 uint64_t bk_rng_walker_take(RngWalker *walker, size_t group, uint32_t output, int64_t value) {
@@ -73,37 +72,48 @@ typedef struct Round {
     uint32_t kept;
 } Round;
 
+/* One look-up of every seed at a time, so that no load waits for the one before. */
+RNG_FOR_ANY_PROCESSOR void follow(const Round *round, bool is_first) {
+    RngWalker *walker = round->walker;
+    const RngTransition *transitions = round->group->transitions;
+    const uint32_t *going = walker->going + round->read;
+    size_t count = round->count, start = round->group->start.next;
+    for (uint32_t i = 0; i < RNG_LOOKUPS; i++) {
+        const uint32_t *words =
+            bk_rng_slot_column(round->group->speller, &walker->frame, RNG_SLOT_WORDS + i, 0);
+        RngTransition *restrict taken = walker->taken[i];
+        const RngTransition *before = walker->taken[i ? i - 1 : 0];
+        for (size_t lane = 0; lane < count; lane++)
+            taken[lane] = transitions[(i          ? before[lane].next
+                                       : is_first ? start
+                                                  : going[lane] >> 16) +
+                                      words[lane]];
+    }
+}
+
 RNG_FOR_ANY_PROCESSOR void look_up(Round *round, size_t blocks, bool is_first, bool is_wide) {
     RngWalker *walker = round->walker;
     const RngGroup *group = round->group;
-    const RngTransition *transitions = group->transitions;
-    const Block *weights = (const Block *)group->weights;
-    const uint32_t *words[RNG_LOOKUPS], *next_seeds[2];
-    for (uint32_t i = 0; i < RNG_LOOKUPS; i++)
-        words[i] = bk_rng_slot_column(group->speller, &walker->frame, RNG_SLOT_WORDS + i, 0);
-    for (uint32_t word = 0; word < 2; word++)
-        next_seeds[word] =
-            bk_rng_slot_column(group->speller, &walker->frame, RNG_SLOT_NEXT_SEED, word);
-    RngTransition start = group->start;
+    const Block *weights = (const Block *)group->weights,
+                *start = weights + group->start.weights * blocks;
+    const uint32_t *low = bk_rng_slot_column(group->speller, &walker->frame, RNG_SLOT_NEXT_SEED, 0);
+    const uint32_t *high =
+        bk_rng_slot_column(group->speller, &walker->frame, RNG_SLOT_NEXT_SEED, 1);
     size_t kept = round->kept, read = round->read;
+    follow(round, is_first);
     for (size_t lane = 0, count = round->count; lane < count; lane++) {
         size_t which = is_first ? read + lane : walker->going[read + lane] & 0xFFFF;
-        uint32_t state = is_first ? start.next : walker->going[read + lane] >> 16;
-        Block sums[MAX_BLOCKS], *stored = &walker->sums[which * blocks];
-        for (size_t block = 0; block < blocks; block++)
-            sums[block] = is_first ? weights[start.weights * blocks + block] : stored[block];
-        for (size_t i = 0; i < RNG_LOOKUPS; i++) {
-            const RngTransition *taken = &transitions[state + words[i][lane]];
-            for (size_t block = 0; block < blocks; block++)
-                sums[block] += weights[taken->weights * blocks + block];
-            state = taken->next;
+        uint32_t state = walker->taken[RNG_LOOKUPS - 1][lane].next;
+        for (size_t block = 0; block < blocks; block++) {
+            Block sum = is_first ? start[block] : walker->sums[which * blocks + block];
+            for (size_t i = 0; i < RNG_LOOKUPS; i++)
+                sum += weights[walker->taken[i][lane].weights * blocks + block];
+            walker->sums[which * blocks + block] = sum;
         }
-        for (size_t block = 0; block < blocks; block++)
-            stored[block] = sums[block];
         walker->going[kept] = state << 16 | (uint32_t)which;
-        walker->seeds[0][kept] = next_seeds[0][lane];
+        walker->seeds[0][kept] = low[lane];
         if (is_wide)
-            walker->seeds[1][kept] = next_seeds[1][lane];
+            walker->seeds[1][kept] = high[lane];
         kept += state != 0;
     }
     round->kept = (uint32_t)kept;
@@ -159,19 +169,45 @@ RNG_FOR_ANY_PROCESSOR void run_rounds(RngWalker *walker, const RngGroup *group, 
         given_up[walker->going[i] & 0xFFFF] = true;
 }
 
-RNG_FOR_ANY_PROCESSOR bool is_plain(const Windows *windows, const int16_t *values, size_t blocks) {
-    Half odd = {0};
-    for (size_t i = 0; i < blocks * 2; i++) {
-        Half value = ((const Half *)values)[i];
-        Half outside = (value < ((const Half *)windows->first)[i]) |
-                       (value > ((const Half *)windows->last)[i]);
-        Half special = (value >= ((const Half *)windows->special_first)[i]) &
-                       (value <= ((const Half *)windows->special_last)[i]);
-        odd |= (outside | special) & (value >= 0);
+/* Differences are negative outside a window, and so is an absent output: only signs matter. */
+RNG_FOR_ANY_PROCESSOR bool all_plain(const Windows *windows, const Block *sums, uint32_t count,
+                                     size_t blocks) {
+    Block odd = {0};
+    for (size_t block = 0; block < blocks; block++) {
+        Block first = ((const Block *)windows->first)[block],
+              last = ((const Block *)windows->last)[block];
+        Block special_first = ((const Block *)windows->special_first)[block];
+        Block special_last = ((const Block *)windows->special_last)[block];
+        for (size_t seed = 0; seed < count; seed++) {
+            Block value = sums[seed * blocks + block];
+            odd |= ((value - first) | (last - value) |
+                    ~((value - special_first) | (special_last - value))) &
+                   ~value;
+        }
     }
-    uint64_t words[2];
+    uint64_t words[4];
     memcpy(words, &odd, sizeof words);
-    return (words[0] | words[1]) == 0;
+    return ((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8000800080008000)) == 0;
+}
+
+/* Sends absent outputs, and all of a seed that is handed back, to the spare count. */
+RNG_FOR_ANY_PROCESSOR uint32_t sift(RngWalker *walker, const bool *given_up, uint32_t count,
+                                    uint32_t *picks, size_t blocks) {
+    uint32_t handed_back = 0;
+    size_t stride = blocks * RNG_OUTPUT_BLOCK;
+    uint16_t *values = (uint16_t *)walker->sums;
+    bool any_odd =
+        memchr(given_up, true, count) || !all_plain(&walker->windows, walker->sums, count, blocks);
+    for (uint32_t seed = 0; any_odd && seed < count; seed++) {
+        if (given_up[seed] ||
+            !all_plain(&walker->windows, walker->sums + seed * blocks, 1, blocks)) {
+            picks[handed_back++] = seed;
+            memset(values + seed * stride, 0xFF, stride * sizeof *values);
+        }
+    }
+    for (size_t i = 0; i < count * stride; i++)
+        values[i] = MIN(values[i], RNG_MAX_OUTPUT + 1);
+    return handed_back;
 }
 
 RNG_FOR_ANY_PROCESSOR uint32_t walk(RngWalker *walker, size_t index, uint64_t first, uint32_t count,
@@ -179,25 +215,16 @@ RNG_FOR_ANY_PROCESSOR uint32_t walk(RngWalker *walker, size_t index, uint64_t fi
     const RngGroup *group = bk_rng_group(walker->automaton, index);
     bool given_up[RNG_WALK_SEEDS] = {0};
     run_rounds(walker, group, first, count, blocks, given_up);
-    for (uint32_t i = 0; i < blocks * RNG_OUTPUT_BLOCK; i++) {
+    size_t stride = blocks * RNG_OUTPUT_BLOCK;
+    for (uint32_t i = 0; i < stride; i++) {
         if (i >= group->output_count)
             bk_rng_walker_set_window(walker, i, (BkRange){0, 0}, (BkRange){1, 0});
         walker->windows.last[i] = (int16_t)MIN(walker->windows.last[i], (int16_t)group->ceiling);
     }
-    uint32_t handed_back = 0;
-    size_t stride = blocks * RNG_OUTPUT_BLOCK;
-    uint16_t *values = (uint16_t *)walker->sums;
-    for (uint32_t seed = 0; seed < count; seed++) {
-        if (given_up[seed] ||
-            !is_plain(&walker->windows, (int16_t *)values + seed * stride, blocks)) {
-            picks[handed_back++] = seed;
-            memset(values + seed * stride, 0xFF, stride * sizeof *values);
-        }
-    }
-    for (size_t i = 0; i < count * stride; i++)
-        values[i] = MIN(values[i], RNG_MAX_OUTPUT + 1);
+    uint32_t handed_back = sift(walker, given_up, count, picks, blocks),
+             *counts = walker->counts[index];
+    const uint16_t *values = (const uint16_t *)walker->sums;
     for (uint32_t seed = 0, outputs = group->output_count; seed < count; seed++, values += stride) {
-        uint32_t *counts = walker->counts[index];
         for (size_t i = 0; i < stride && i < outputs; i += 2) {
             counts[i * COUNTS + values[i]]++;
             counts[(i + 1) * COUNTS + values[i + 1]]++;

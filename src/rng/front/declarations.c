@@ -59,7 +59,8 @@ static void parse_list(RngParser *parser, const RngVariable *variable, uint32_t 
     uint64_t at = 0;
     for (bool more = true; more && !bk_rng_at(parser, "}"); more = bk_rng_accept(parser, ",")) {
         if (bk_rng_accept(parser, "[")) {
-            at = MIN((uint64_t)bk_rng_parse_constant(parser)->value, MAX_ELEMENTS) * row;
+            uint64_t index = (uint64_t)bk_rng_parse_constant(parser)->value;
+            at = MIN(index, MAX_ELEMENTS) * row;
             bk_rng_expect(parser, "]");
             bk_rng_expect(parser, "=");
         }

@@ -50,7 +50,10 @@ static void clear_variant(void *item) {
 
 static RngAutomaton *try_automaton(const RngPlan *plan, const BkRoutine *routine,
                                    RngWide seed_count) {
-    if (!bk_rng_variant(plan, 0)->quick->depth && plan->variants->len == 1)
+    uint32_t depth = 0;
+    for (guint i = 0; i < plan->variants->len; i++)
+        depth += bk_rng_variant(plan, i)->quick->depth;
+    if (!depth)
         return NULL;
     g_autofree RngArguments *arguments = g_new(RngArguments, plan->variants->len);
     for (guint i = 0; i < plan->variants->len; i++)

@@ -37,7 +37,9 @@ typedef struct RngWorker {
     RngFrame frame;
     GPtrArray *logs;
     RngWalker *walker; /* NULL without an automaton, or once it has proved not to pay */
-    uint64_t walked, handed_back;
+    uint64_t seeds_run;
+    uint32_t races;
+    double best_times[2]; /* a seed, without and with the automaton */
     bool windows_are_stale, expects_hangs;
 } RngWorker;
 

@@ -60,7 +60,8 @@ static void pass_sweep(Numbers *numbers, BkSweep *sweep) {
     RngScope *scope = &sweep->scope;
     RngTotals *totals = &sweep->totals;
     const RngWide all = (RngWide)1 << 64;
-    sweep->done = pass(numbers, sweep->done, 0, all);
+    sweep->needed = pass(numbers, sweep->needed, 1, all);
+    sweep->done = pass(numbers, sweep->done, 0, sweep->needed);
     scope->first_seed = pass(numbers, scope->first_seed, INT64_MIN, UINT64_MAX);
     pass_u32(numbers, &scope->seed_bits, 8, 64);
     pass_u32(numbers, &scope->max_steps, 1, UINT32_MAX);

@@ -36,7 +36,7 @@ struct BkSweep {
     RngScope scope;
     char **parameter_names, **record_names;
     RngTotals totals;
-    RngWide done; /* seeds run so far, of those that the shard needs to run */
+    RngWide done, needed; /* seeds that have been run, and that the shard needs to run */
     bool finished, is_shard;
 };
 

@@ -159,16 +159,17 @@ static void repeat_hangs(const Sweeper *sweeper) {
     }
 }
 
+/* Matches are listed one by one, so then none may be skipped. Nor may counts overflow. */
+static RngWide find_period(const RngPlan *plan, RngWide count) {
+    if (plan->scope->condition_count || count * plan->scope->combinations > INT64_MAX)
+        return count;
+    RngWide period = (RngWide)1 << plan->seed_bits_used;
+    while (period < count >> MAX_FOLDED_BITS)
+        period *= 2;
+    return MIN(period, count);
+}
+
 static bool run_plan(Sweeper *sweeper, const RngPlan *plan, BkDiag *diag) {
-    /* Matches are listed one by one, so none may be skipped. */
-    sweeper->period = sweeper->count;
-    if (!plan->scope->condition_count)
-        sweeper->period = MIN(sweeper->count, MAX((RngWide)1 << plan->seed_bits_used,
-                                                  sweeper->count >> MAX_FOLDED_BITS));
-    while (sweeper->period < sweeper->count && sweeper->period & (sweeper->period - 1))
-        sweeper->period += sweeper->period & -sweeper->period;
-    if (sweeper->count * plan->scope->combinations > INT64_MAX)
-        sweeper->period = sweeper->count;
     sweeper->jobs = bk_work_jobs(&sweeper->options->work);
     g_autofree RngWorker *workers = sweeper->workers = g_new(RngWorker, sweeper->jobs);
     g_autofree uint32_t *chunks = sweeper->chunks = g_new(uint32_t, sweeper->jobs);
@@ -207,7 +208,7 @@ static bool resume(const Sweeper *sweeper, BkDiag *diag) {
         return false;
     if (!bk_hash_equal(saved->identity, sweep->identity) || saved->finished ||
         saved->scope.shard != sweep->scope.shard || saved->scope.shards != sweep->scope.shards ||
-        saved->totals.name_count != sweep->totals.name_count || saved->done > sweeper->count)
+        saved->totals.name_count != sweep->totals.name_count || saved->needed != sweeper->period)
         return bk_error(diag, place,
                         "this is no checkpoint of this routine with these options; repeat the "
                         "command that made it, or name another file");
@@ -246,10 +247,12 @@ BkSweep *bk_sweep(const BkRoutine *routine, const BkSweepOptions *options, BkDia
     sweeper.count = scope.seed_count * scope.shard / scope.shards - sweeper.first;
     g_autofree char *checkpoint = name_checkpoint(&sweeper);
     sweeper.checkpoint = checkpoint;
-    if (!resume(&sweeper, diag))
-        return NULL;
+
     g_autoptr(RngPlan) plan = bk_rng_plan_new(routine, &scope, sweeper.count, options, diag);
-    if (!plan || !run_plan(&sweeper, plan, diag))
+    if (!plan)
+        return NULL;
+    sweeper.period = sweep->needed = find_period(plan, sweeper.count);
+    if (!resume(&sweeper, diag) || !run_plan(&sweeper, plan, diag))
         return NULL;
     sweep->finished = true;
     if (checkpoint)

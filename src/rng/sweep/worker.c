@@ -1,8 +1,7 @@
 /* One thread's share of a sweep: through the automaton where there is one, else in batches. */
 #include "rng/sweep/plan.h"
 
-/* An automaton that hands most seeds back only adds to the work. */
-enum { TRIAL_PERIOD = 1 << 18 };
+enum { SEEDS_BEFORE_RACES = 1 << 17, RACES = 6, RACE_SEEDS = 1 << 14 };
 
 void bk_rng_worker_init(RngWorker *worker, const RngPlan *plan, RngTotals totals) {
     *worker = (RngWorker){plan, totals, g_array_new(FALSE, FALSE, sizeof(RngTrialKey))};
@@ -80,26 +79,47 @@ static void walk(RngWorker *worker, RngBatch batch) {
             worker->windows_are_stale = rest.count > 0;
             for (uint32_t i = 0; rest.count && i < group->variant_count; i++)
                 run_variant(worker, group->first_variant + i, rest);
-            worker->handed_back += rest.count;
         }
     }
     for (size_t index = 0; index < automaton->groups->len; index++)
         collect_counts(worker, index, batch.weight);
-    worker->walked += (uint64_t)batch.count * automaton->groups->len;
-    if (worker->walked > TRIAL_PERIOD && worker->handed_back > worker->walked / 2)
+}
+
+static void run_range(RngWorker *worker, RngBatch range, bool by_automaton) {
+    worker->windows_are_stale = true;
+    if (by_automaton)
+        walk(worker, range);
+    for (uint32_t at = 0; !by_automaton && at < range.count && !worker->faulted;
+         at += RNG_MAX_WIDTH)
+        for (guint i = 0; i < worker->plan->variants->len; i++)
+            run_variant(worker, i,
+                        (RngBatch){range.offset + at, .count = MIN(range.count - at, RNG_MAX_WIDTH),
+                                   .weight = range.weight});
+}
+
+/* An automaton is not always the faster, so both ways are timed on the front of `range`. */
+static void race(RngWorker *worker, RngBatch *range) {
+    uint32_t count = MIN(range->count / 2, RACE_SEEDS);
+    for (int by_automaton = 1; by_automaton >= 0; by_automaton--) {
+        int64_t started = g_get_monotonic_time();
+        run_range(worker, (RngBatch){range->offset, .count = count, .weight = range->weight},
+                  by_automaton);
+        double time = (double)(g_get_monotonic_time() - started) / count;
+        if (!worker->races || time < worker->best_times[by_automaton])
+            worker->best_times[by_automaton] = time;
+        range->offset += count;
+        range->count -= count;
+    }
+    if (++worker->races == RACES && worker->best_times[0] < worker->best_times[1])
         g_clear_pointer(&worker->walker, bk_rng_walker_free);
 }
 
 void bk_rng_worker_run(RngWorker *worker, uint64_t offset, uint32_t count, uint64_t weight) {
+    RngBatch range = {offset, .count = count, .weight = weight};
+    if (worker->walker && worker->seeds_run > SEEDS_BEFORE_RACES && worker->races < RACES &&
+        count > 1)
+        race(worker, &range);
+    run_range(worker, range, worker->walker != NULL);
+    worker->seeds_run += count;
     worker->totals.trials += count * weight * worker->plan->scope->combinations;
-    worker->windows_are_stale = true;
-    if (worker->walker) {
-        walk(worker, (RngBatch){offset, .count = count, .weight = weight});
-        return;
-    }
-    for (uint32_t at = 0; at < count && !worker->faulted; at += RNG_MAX_WIDTH)
-        for (guint i = 0; i < worker->plan->variants->len; i++)
-            run_variant(
-                worker, i,
-                (RngBatch){offset + at, .count = MIN(count - at, RNG_MAX_WIDTH), .weight = weight});
 }

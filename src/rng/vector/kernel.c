@@ -4,7 +4,7 @@
 enum {
     CACHE_LINE = 64,
     FRAME_TARGET = 24 << 10, /* leaves room in the first-level cache */
-    MIN_WIDTH = 128,
+    MIN_WIDTH = 512,
     MAX_FRAME = 16 << 20,
     /* The processor overlaps successive vectors only if their work fits its window. */
     MAX_STRETCH = 160,

@@ -1,5 +1,4 @@
 /* Running a node of a kernel in plain C. Machine code leaves its rare operations to this too. */
-#include "rng/vector/vectorise.h"
 
 #include "rng/vector/kernel.h"
 
@@ -21,14 +20,18 @@ static inline const uint32_t *words_at(Operand operand, uint32_t offset) {
     return (const void *)(operand.base + (offset & operand.offset_mask));
 }
 
+RNG_FOR_ANY_PROCESSOR void map_vector(uint32_t *restrict out, const uint32_t *restrict a,
+                                      const uint32_t *restrict b, RngOp op, bool by_number,
+                                      uint32_t number) {
+    for (size_t lane = 0; lane < RNG_VECTOR; lane++)
+        out[lane] = bk_rng_lane_apply(op, a[lane], by_number ? number & 31 : b[lane]);
+}
+
 RNG_FOR_ANY_PROCESSOR void map(Run run, RngOp op, bool by_number) {
     uint32_t number = *words_at(run.in[1], 0);
     for (const uint32_t *at = run.first; at < run.end; at++) {
         const uint32_t *a = words_at(run.in[0], *at), *b = words_at(run.in[1], *at);
-        uint32_t *out = (void *)(run.result + *at), result[RNG_VECTOR];
-        for (size_t lane = 0; lane < RNG_VECTOR; lane++)
-            result[lane] = bk_rng_lane_apply(op, a[lane], by_number ? number & 31 : b[lane]);
-        memcpy(out, result, sizeof result);
+        map_vector((void *)(run.result + *at), a, b, op, by_number, number);
     }
 }
 

@@ -3,5 +3,5 @@
 #pragma once
 
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
-#pragma GCC optimize("O3")
+#pragma GCC optimize("O3", "unroll-loops")
 #endif
