@@ -64,6 +64,10 @@ static bool lands_in_growth(const Audit *audit, uint32_t target) {
 static bool is_stale(const Audit *audit, const BkUse *use) {
     if (use->field_size == 0)
         return is_left_alone(audit, use->from, 1) && !is_still_entered(audit, use->target);
+    if (use->form != BK_USE_WHOLE)
+        return shift_of(audit, use->target) !=
+                   (use->form == BK_USE_DISTANCE ? shift_of(audit, use->base) : 0) &&
+               is_left_alone(audit, use->field_at, 1);
     if (use->field_size == 1)
         return shift_of(audit, use->from) != shift_of(audit, use->target) &&
                is_left_alone(audit, use->field_at, 1);
@@ -71,7 +75,21 @@ static bool is_stale(const Audit *audit, const BkUse *use) {
            is_left_alone(audit, use->field_at, 2);
 }
 
+/* If it is data after all, following its "operand" would damage it. */
+static void check_doubtful_use(Audit *audit, const BkUse *use) {
+    if (bk_marked(audit->analysis, use->from, BK_MARK_DOUBTFUL) && use->certain &&
+        use->field_size && !bk_marked(audit->analysis, use->from, BK_MARK_SETTLED) &&
+        shift_of(audit, use->from) != INT64_MAX &&
+        shift_of(audit, use->target) != (use->field_size == 1 ? shift_of(audit, use->from) : 0))
+        audit->ok = bk_error(
+            audit->diag, place_of(audit, use->from),
+            "this is only guessed to be code, and the move would change it; say which it is with "
+            "the note: %s 0x%04" PRIX32 " code (or A..B data, and unpack again)",
+            audit->spelled, use->from);
+}
+
 static void check_use(Audit *audit, const BkUse *use) {
+    check_doubtful_use(audit, use);
     if (bk_marked(audit->analysis, use->from, BK_MARK_SETTLED) || !is_stale(audit, use))
         return;
     BkPlace place = place_of(audit, use->from);

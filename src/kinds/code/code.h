@@ -13,6 +13,7 @@ typedef enum BkItemType {
     BK_ITEM_TEXT,
     BK_ITEM_WORDS,
     BK_ITEM_POINTER,
+    BK_ITEM_BYTE_OF_ADDRESS,
     BK_ITEM_FILL,    /* a run of one value, which moves like any data */
     BK_ITEM_PADDING, /* one that shrinks and grows, so that what follows stays in place */
 } BkItemType;

@@ -14,6 +14,9 @@ const BkFact bk_code_facts[] = {
     {"settled", true, false,
      "no number, data word or unresolved jump here needs to follow code that moves"},
     {"padding", true, false, "filler that inserted code may use up"},
+    {"inline", false, true,
+     "calls of this routine are followed by TEXT bytes of arguments, or by `text` up to a zero"},
+    {"noreturn", false, false, "calls of this routine do not come back"},
     {"movable", false, false, "nothing outside relies on the address of this entry"},
     {"executed", true, false, "a run executed these instructions"},
     {"read", true, false, "a run read these bytes"},
@@ -42,12 +45,26 @@ static const Hint hints[] = {
     {"executed", .on_all = BK_MARK_EXECUTED},
 };
 
+static bool apply_convention(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
+    g_autofree char *word = g_strstrip(g_strndup(note->text, strcspn(note->text, "#")));
+    int64_t size = strcmp(note->fact, "noreturn") == 0 ? BK_NO_RETURN : BK_INLINE_TEXT;
+    if (size != BK_NO_RETURN && strcmp(word, "text") != 0 &&
+        (!bk_parse_number(word, &size) || size < 0 || size > UINT8_MAX))
+        return bk_error(diag, note->place,
+                        "'inline' wants a count of up to 255 bytes, or 'text'; found '%s'", word);
+    g_hash_table_insert(analysis->conventions, GUINT_TO_POINTER(note->range.first),
+                        GINT_TO_POINTER(size));
+    return true;
+}
+
 static bool apply_note(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
     BkRange range = note->range;
     if (range.first < 0 || range.last >= analysis->cpu->address_count)
         return bk_error(
             diag, note->place, "addresses run from 0 to 0x%" PRIX32 ", found 0x%" PRIX64,
             analysis->cpu->address_count - 1, range.first < 0 ? range.first : range.last);
+    if (strcmp(note->fact, "inline") == 0 || strcmp(note->fact, "noreturn") == 0)
+        return apply_convention(note, analysis, diag);
     for (const Hint *hint = hints; hint < hints + G_N_ELEMENTS(hints); hint++) {
         if (strcmp(hint->fact, note->fact) != 0)
             continue;

@@ -28,7 +28,9 @@ static uint32_t data_end(const Layout *layout, uint32_t address) {
     const uint32_t *marks = layout->analysis->marks;
     bool annotated = g_hash_table_size(layout->code->annotations) > 0;
     uint32_t end = address + 1;
-    while (end < layout->end && !(marks[end] & (TARGET_MARKS | BK_MARK_START | BK_MARK_POINTER)) &&
+    while (end < layout->end &&
+           !(marks[end] &
+             (TARGET_MARKS | BK_MARK_START | BK_MARK_POINTER | BK_MARK_BYTE_OF_ADDRESS)) &&
            !((marks[end] ^ marks[address]) & STYLE_MARKS) &&
            !((marks[end] & BK_MARK_WORD) && !(marks[address] & BK_MARK_WORD)) &&
            !(annotated && bk_code_annotation(layout->code, end)))
@@ -124,7 +126,9 @@ static void lay_out_stretch(Layout *layout, uint32_t address) {
         } else {
             if (end <= address)
                 end = data_end(layout, address);
-            if (!bk_marked(layout->analysis, address, BK_MARK_POINTER))
+            if (bk_marked(layout->analysis, address, BK_MARK_BYTE_OF_ADDRESS))
+                item = (BkItem){address, 1, BK_ITEM_BYTE_OF_ADDRESS};
+            else if (!bk_marked(layout->analysis, address, BK_MARK_POINTER))
                 item = data_item(layout, address, end);
             layout->after_code = false;
         }

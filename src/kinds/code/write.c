@@ -99,6 +99,24 @@ static void write_text(const Writer *writer, BkItem item) {
         g_string_append_c(out, '"');
 }
 
+static int compare_with_use(const void *address, const void *use) {
+    return (int)*(const uint32_t *)address - (int)((const BkUse *)use)->from;
+}
+
+static void write_byte_of_address(const Writer *writer, uint32_t address) {
+    const GArray *uses = writer->analysis->uses;
+    const BkUse *use = bsearch(&address, uses->data, uses->len, sizeof *use, compare_with_use);
+    g_string_append_printf(writer->out, use->form == BK_USE_HIGH ? "defb ((%s)" : "defb (%s)",
+                           spell(writer, use->target));
+    if (use->form == BK_USE_DISTANCE)
+        g_string_append_printf(writer->out, "-(%s)",
+                               use->base == address ? "$" : spell(writer, use->base));
+    else
+        g_string_append(writer->out, use->form == BK_USE_HIGH ? " >> 8)" : " & 255");
+    if (use->bias)
+        g_string_append_printf(writer->out, "%+" PRId32, use->bias);
+}
+
 static void write_statement(const Writer *writer, BkItem item) {
     uint8_t first = writer->analysis->memory[item.address];
     switch (item.type) {
@@ -117,6 +135,9 @@ static void write_statement(const Writer *writer, BkItem item) {
     case BK_ITEM_POINTER:
         g_string_append(g_string_append(writer->out, "defw "),
                         spell(writer, bk_analysis_word(writer->analysis, item.address)));
+        break;
+    case BK_ITEM_BYTE_OF_ADDRESS:
+        write_byte_of_address(writer, item.address);
         break;
     case BK_ITEM_FILL:
         g_string_append_printf(writer->out, "defs %" PRIu32 ",0x%02X", item.size, first);
@@ -157,7 +178,16 @@ static void write_inner_notes(const Writer *writer, BkItem item) {
     }
 }
 
-static void write_item(Writer *writer, BkItem item) {
+static const char *reason_at(const BkAnalysis *analysis, uint32_t address) {
+    uint32_t marks = analysis->marks[address];
+    return marks & BK_MARK_DOUBTFUL   ? "guessed, doubtful"
+           : marks & BK_MARK_GUESSED  ? "guessed"
+           : marks & BK_MARK_BY_RUN   ? "executed"
+           : marks & BK_MARK_BY_TABLE ? "table"
+                                      : "flow";
+}
+
+static void write_item(Writer *writer, BkItem item, bool starts_block) {
     const BkAnnotation *annotation =
         writer->annotated ? bk_code_annotation(writer->code, item.address) : NULL;
     const char *name = writer->code->names[item.address];
@@ -172,6 +202,8 @@ static void write_item(Writer *writer, BkItem item) {
     g_string_append_len(writer->out, INDENT, sizeof INDENT - 1);
     g_string_truncate(writer->remark, 0);
     write_statement(writer, item);
+    if (starts_block && item.type == BK_ITEM_INSTRUCTION && !writer->remark->len)
+        g_string_append(writer->remark, reason_at(writer->analysis, item.address));
     bk_listing_end_line(writer->out, start, item.address,
                         writer->remark->len ? writer->remark->str : NULL,
                         annotation ? annotation->comment : NULL);
@@ -181,12 +213,12 @@ static bool ends_block(const BkAnalysis *analysis, BkItem previous, BkItem item)
     BkInstruction instruction;
     if ((previous.type == BK_ITEM_INSTRUCTION) != (item.type == BK_ITEM_INSTRUCTION))
         return item.type != BK_ITEM_PADDING;
-    if (!bk_marked(analysis, item.address,
-                   BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_ENTRY | BK_MARK_SEED | BK_MARK_USED))
-        return false;
-    return item.type != BK_ITEM_INSTRUCTION ||
-           (bk_analysis_decode(analysis, previous.address, &instruction) &&
-            !bk_falls_through(&instruction));
+    if (item.type != BK_ITEM_INSTRUCTION)
+        return bk_marked(analysis, item.address,
+                         BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_ENTRY | BK_MARK_SEED |
+                             BK_MARK_USED);
+    return bk_analysis_decode(analysis, previous.address, &instruction) &&
+           !bk_falls_through(&instruction);
 }
 
 static void write_heading(const Writer *writer, const BkNode *node) {
@@ -216,11 +248,12 @@ GString *bk_code_write_listing(const BkNode *node) {
     write_heading(&writer, node);
     for (guint i = 0; i < code->items->len; i++) {
         const BkItem *item = &g_array_index(code->items, BkItem, i);
+        size_t before = writer.out->len;
         if (i == 0 || item[-1].address + item[-1].size != item->address)
             g_string_append_printf(writer.out, "\n" INDENT "org 0x%04" PRIX32 "\n", item->address);
         else if (ends_block(code->analysis, item[-1], *item))
             g_string_append_c(writer.out, '\n');
-        write_item(&writer, *item);
+        write_item(&writer, *item, writer.out->len > before);
     }
     return writer.out;
 }

@@ -1,0 +1,160 @@
+/* The analysis's own working state. */
+#pragma once
+
+#include "analysis/values.h"
+#include "base/arena.h"
+
+/* A variable's key is its address, or this plus its offset from an index register. */
+enum { BK_FIELD_KEY = 0x10000, BK_KEY_COUNT = BK_FIELD_KEY + 512 };
+
+/* The start of a straight run, and how it was reached. */
+typedef struct BkPath BkPath;
+struct BkPath {
+    const BkPath *parent;
+    uint32_t address;
+    uint32_t reason; /* marks for the code that it finds */
+    BkState state;
+};
+
+typedef struct BkEntry {
+    uint32_t low_at, high_at; /* the same, for an entry of one byte */
+    uint32_t target;
+    bool stored; /* false if the target is worked out, and the "table" is the code itself */
+} BkEntry;
+
+typedef struct BkTable {
+    uint32_t from, reason;
+    bool of_code, exact; /* exact: the code refuses an index past its end */
+    GArray *entries;     /* BkEntry: every one that some index could reach */
+    guint first, end;    /* those accepted so far */
+    bool closed;
+} BkTable;
+
+typedef struct BkStore {
+    uint32_t key;
+    BkByte byte;
+} BkStore;
+
+typedef struct BkCopy {
+    uint32_t from, to, size;
+} BkCopy;
+
+enum { BK_USED_FOR_DATA = 1, BK_USED_FOR_CODE = 2 };
+
+typedef struct BkModel BkModel;
+
+typedef struct BkExplorer {
+    BkAnalysis *analysis;
+    GPtrArray *pending; /* BkPath */
+    BkArena *arena;
+    int64_t fuel; /* steps left for probes and replays */
+    uint32_t reason;
+    BkModel *model;
+
+    GPtrArray *tables;
+    GHashTable *tried;     /* replays and accesses that are already recorded */
+    GArray *stores;        /* BkStore: constants that are put into variables */
+    GArray *copies;        /* BkCopy */
+    uint32_t *variable_of; /* by instruction: 1 + the key that it reads */
+    uint8_t *variable_use; /* by key */
+    uint8_t *notes;        /* by address: the BK_SEEN flags */
+    bool *barriers;        /* by address: no table may reach here; kept between attempts */
+    bool conflict;         /* flow ran into a table */
+    int32_t vector_page;   /* of interrupt mode 2, or -1 */
+    uint32_t inline_end;   /* one past the last byte read through a return address */
+} BkExplorer;
+
+enum {
+    BK_SEEN_QUEUED = 1,   /* as the start of a routine */
+    BK_SEEN_RESOLVED = 2, /* a jump that some path resolved */
+    BK_SEEN_FAILED = 4,   /* one that some path could not, through no fault of its callers */
+    BK_SEEN_INDIRECT = 8,
+    BK_SEEN_TOO_BIG = 16, /* a routine that a probe could not see the end of */
+    BK_SEEN_ACCESS = 32,  /* an instruction whose pointer some path knew */
+};
+
+/* Runs instructions, either to learn from them or in a replay. */
+typedef struct BkStepper {
+    BkExplorer *explorer;
+    const BkPath *path;
+    BkState *state;
+    uint32_t address;
+    uint32_t index_written; /* a mask of the index registers that were changed */
+    bool stack_lost;
+
+    bool replaying;
+    uint32_t varied[2]; /* the unknowns that a replay sets */
+    uint8_t values[2];
+    uint32_t reads[2], read_count; /* the last bytes read through a varied address, newest first */
+    BkByte read_base;              /* the high byte of the newest such address */
+} BkStepper;
+
+typedef enum BkTaken { BK_NOT_TAKEN, BK_TAKEN, BK_MAYBE_TAKEN } BkTaken;
+
+/* z80_values.c: everything but the transfer of control. `target` is set for an indirect jump. */
+BkTaken bk_z80_step(BkStepper *stepper, const BkInstruction *instruction, BkWord *target);
+/* A mask of registers. */
+extern const uint32_t bk_z80_index_registers;
+/* Whether a register pair holds an operand that may be an address and is not yet explained. */
+bool bk_z80_carries_operand(const BkAnalysis *analysis, const BkState *state);
+
+/* memory.c */
+BkByte bk_read_variable(BkStepper *stepper, uint32_t key, uint32_t slot);
+void bk_write_variable(BkStepper *stepper, uint32_t key, BkByte byte);
+/* `key` is the variable's if the pointer is unknown, as for a field; or -1. */
+BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32_t key);
+void bk_write_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32_t key, BkByte byte);
+void bk_note_quantity(BkStepper *stepper, BkWord word);
+/* Records that a word is used as an address. False if nothing is known of where it came from. */
+bool bk_note_pointer(BkStepper *stepper, BkWord word, uint8_t use);
+/* Follows what variables, hooks and copies have revealed. */
+void bk_follow_variables(BkExplorer *explorer);
+
+/* explore.c */
+void bk_explore_from(BkExplorer *explorer, uint32_t address, uint32_t reason);
+void bk_explore_pending(BkExplorer *explorer);
+/* Makes `target` code that `from` leads to. */
+void bk_explore_dispatch(BkExplorer *explorer, BkDispatch dispatch);
+
+/* probe.c */
+enum { BK_MAX_RETURNS = 3 };
+
+typedef struct BkReturns {
+    size_t count;
+    uint32_t addresses[BK_MAX_RETURNS];
+    BkState states[BK_MAX_RETURNS];
+} BkReturns;
+
+/* Where a call comes back to, and with what. */
+void bk_probe_call(const BkStepper *stepper, const BkInstruction *call, BkReturns *returns);
+/* Carries a state a little way into code that is already known. */
+void bk_probe_ahead(const BkStepper *stepper, uint32_t address);
+/* Records a jump to `target`. True if it is now explained. */
+bool bk_resolve_jump(BkStepper *stepper, BkWord target);
+
+/* replay.c: adds the table that `word` was read from, or computed as an offset into. */
+bool bk_find_table(BkStepper *stepper, BkWord word, bool of_code);
+
+/* tables.c: accepts one more entry of each open table. False if none grew. */
+bool bk_grow_tables(BkExplorer *explorer, bool of_code);
+void bk_publish_tables(BkExplorer *explorer);
+
+/* likelihood.c: scores are log odds of code against data. */
+BkModel *bk_model_new(const BkAnalysis *analysis);
+/* Takes in the code that has been found. */
+void bk_model_learn(BkModel *model);
+/* -INFINITY if no instruction can be there. */
+float bk_model_score(const BkModel *model, const BkInstruction *instruction);
+/* Of the straight run from `address`; high if that is known code. */
+float bk_model_score_run(const BkModel *model, uint32_t address);
+bool bk_looks_like_text(const BkAnalysis *analysis, uint32_t address);
+
+/* gaps.c: explores the stretches that score at least `threshold`. False if there is none. */
+bool bk_guess_code(BkExplorer *explorer, float threshold);
+
+static inline bool bk_first_time(BkExplorer *explorer, uint32_t instruction, uint32_t address,
+                                 uint32_t sort) {
+    return g_hash_table_add(
+        explorer->tried,
+        GUINT_TO_POINTER((instruction * 0x10001U ^ address << 16) + sort * 0x9E3779B9U));
+}
