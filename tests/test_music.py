@@ -9,7 +9,7 @@ import wave
 from pathlib import Path
 
 import pytest
-from support import bunkai, bunkai_json, grades, refused, replace, run, snapshot, write
+from support import SANITIZED, bunkai, bunkai_json, grades, refused, replace, run, snapshot, write
 from touhou import SAMPLES, TRACKS, copy_game, members_of, names_option, sha256
 
 ONE_OF_EACH = ["th06", "kog", "th07early", "th08", "th075", "th105", "th123", "th175", "th14tr"]
@@ -199,7 +199,7 @@ def test_replacing_a_midi_file():
     assert members_of("out/th08.dat")["th08_01.mid"] == new.read_bytes()
 
 
-@pytest.mark.parametrize("folder", TRACKS)
+@pytest.mark.parametrize("folder", [*ONE_OF_EACH, "th10", "th13"] if SANITIZED else TRACKS)
 def test_a_longer_track_in_a_project(folder):
     bunkai("unpack", SAMPLES / folder, "-o", "work")
     loop_file = next(p for p in sorted(Path("work/files").rglob("*.loop.yaml")) if "loop_start" in p.read_text())
