@@ -31,7 +31,7 @@ def run(*command, status=0, text=True, env={}, **options):
         **({"encoding": "utf-8", "errors": "replace"} if text else {}),
         **options,
     )
-    assert result.returncode == status, f"{command}\n{result.stderr}\n{result.stdout[-2000:]}"
+    assert result.returncode == status or (status is None and result.returncode in (0, 1)), f"{command}\n{result.stderr}\n{result.stdout[-2000:]}"
     return result
 
 

@@ -145,6 +145,8 @@ BkModel *bk_model_new(const BkAnalysis *analysis);
 void bk_model_learn(BkModel *model);
 /* -INFINITY if no instruction can be there. */
 float bk_model_score(const BkModel *model, const BkInstruction *instruction);
+/* What it adds that one form follows the other. */
+float bk_model_score_pair(const BkModel *model, const void *first, const void *second);
 /* Of the straight run from `address`; high if that is known code. */
 float bk_model_score_run(const BkModel *model, uint32_t address);
 bool bk_looks_like_text(const BkAnalysis *analysis, uint32_t address);

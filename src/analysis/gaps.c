@@ -9,6 +9,7 @@ enum { CONFIDENT = 14, COST_AFTER_CODE = 1, COST_AFTER_FILLER = 3, COST_IN_DATA 
 typedef struct Cell {
     float code; /* the best total from here to the gap's end, if an instruction starts here */
     float data; /* the same, if this byte is data */
+    const void *form;
     uint8_t length;
     bool ends;
 } Cell;
@@ -48,7 +49,7 @@ static float best_from(const Gap *gap, uint32_t address, bool after_code) {
 static void score_cell(const Gap *gap, uint32_t address) {
     const BkAnalysis *analysis = gap->explorer->analysis;
     Cell *cell = &gap->cells[address];
-    *cell = (Cell){-INFINITY, best_from(gap, address + 1, false), 1, true};
+    *cell = (Cell){-INFINITY, best_from(gap, address + 1, false), NULL, 1, true};
     BkInstruction instruction;
     if (!bk_analysis_decode(analysis, address, &instruction) ||
         address + instruction.length > gap->end)
@@ -59,11 +60,15 @@ static void score_cell(const Gap *gap, uint32_t address) {
         float onward = next < gap->end                            ? gap->cells[next].code
                        : bk_marked(analysis, next, BK_MARK_START) ? -1
                                                                   : -12;
+        if (next < gap->end && gap->cells[next].form)
+            onward +=
+                bk_model_score_pair(gap->explorer->model, instruction.form, gap->cells[next].form);
         float cut =
             instruction.flow == BK_FLOW_CALL && !instruction.conditional ? rest - 7 : -INFINITY;
         cell->ends = next == gap->end || cut > onward;
         rest = MAX(onward, cut);
     }
+    cell->form = instruction.form;
     cell->length = (uint8_t)instruction.length;
     cell->code = bk_model_score(gap->explorer->model, &instruction) + rest;
 }

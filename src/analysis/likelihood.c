@@ -6,14 +6,24 @@
 
 #include <math.h>
 
-enum { PAGES = 5, FORMS = PAGES * 256, WINDOW = 16, LONGEST_RUN = 32, PRIOR_WEIGHT = 1500 };
+enum {
+    PAGES = 5,
+    FORMS = PAGES * 256,
+    WINDOW = 16,
+    LONGEST_RUN = 32,
+    PRIOR_WEIGHT = 1500,
+    HASHED = 1 << 16
+};
 
 struct BkModel {
     const BkAnalysis *analysis;
     float prior[FORMS];
     float form_scores[FORMS]; /* logarithms of probabilities, as are the rest */
     float page_scores[256];   /* of the high byte of an address */
-    float data_scores[];      /* by address; 0 until needed */
+    uint32_t counts[FORMS];
+    uint16_t followers[HASHED]; /* by pair_slot: how often one form came after another */
+    uint16_t operands[HASHED];  /* likewise, how often a form had a byte as its operand */
+    float data_scores[];        /* by address; 0 until needed */
 };
 
 static uint32_t form_number(const BkZ80Form *form) {
@@ -24,6 +34,10 @@ static uint32_t form_number(const BkZ80Form *form) {
                     : prefix             ? 3
                                          : 0;
     return page * 256 + form->bytes[form->opcode_at];
+}
+
+static uint32_t pair_slot(uint32_t form, uint32_t other) {
+    return (form * FORMS + other) * 2654435761U >> 16;
 }
 
 static float load_weight(const BkZ80Form *form) {
@@ -107,14 +121,23 @@ BkModel *bk_model_new(const BkAnalysis *analysis) {
 
 void bk_model_learn(BkModel *model) {
     const BkAnalysis *analysis = model->analysis;
-    uint32_t forms[FORMS] = {0}, pages[256] = {0}, total = 0, addresses = 0;
+    uint32_t *forms = model->counts, pages[256] = {0}, total = 0, addresses = 0, previous = 0;
+    memset(model->counts, 0, sizeof model->counts);
+    memset(model->followers, 0, sizeof model->followers);
+    memset(model->operands, 0, sizeof model->operands);
     float own_size = (float)MAX(bk_ranges_total(analysis->own), 256);
     for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
         BkInstruction instruction;
         if ((analysis->marks[address] & (BK_MARK_START | BK_MARK_DOUBTFUL)) != BK_MARK_START ||
             !bk_analysis_decode(analysis, address, &instruction))
             continue;
-        forms[form_number(instruction.form)]++;
+        const BkZ80Form *form = instruction.form;
+        uint32_t number = form_number(form);
+        forms[number]++;
+        model->followers[pair_slot(previous, number)]++;
+        if (form->value_at && !instruction.field_size)
+            model->operands[pair_slot(number, analysis->memory[address + form->value_at])]++;
+        previous = number;
         total++;
         pages[instruction.operand >> 8] += instruction.field_size == 2;
         addresses += instruction.field_size == 2;
@@ -154,6 +177,15 @@ static float data_score(const BkModel *model, uint32_t address) {
                                   : 0);
     for (uint32_t i = 1; i <= MIN(back, 2); i++)
         chance += (*(at - i) == *at ? 0.06F : 0) + (ABS(*(at - i) - *at) <= 4 ? 0.07F / 9 : 0);
+    /* Among bytes that never repeat, as in packed data, one is as likely as another. */
+    uint64_t seen[4] = {0};
+    uint32_t distinct = 0;
+    for (uint32_t i = 1; i <= back; i++) {
+        distinct += !(seen[*(at - i) / 64] >> *(at - i) % 64 & 1);
+        seen[*(at - i) / 64] |= UINT64_C(1) << *(at - i) % 64;
+    }
+    float noise = distinct + 1 >= back ? 0.85F : distinct + 3 >= back ? 0.5F : 0;
+    chance = chance * (1 - noise) + noise / 256;
     float in_text = (const float[]){0.03F, 0.15F, 0.35F, 0.6F, 0.8F}[letters];
     float as_text = *at == ' '             ? 0.14F
                     : is_wordlike(*at)     ? 0.72F / 36
@@ -186,7 +218,9 @@ static float target_score(const BkModel *model, const BkInstruction *instruction
     }
     if (marks & BK_MARK_START)
         return marks & (BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_ENTRY)
-                   ? MAX(score, target ? -5.5F : -9.0F)
+                   ? MAX(score, !target                   ? -9.0F
+                                : marks & BK_MARK_GUESSED ? -7.0F
+                                                          : -4.0F)
                    : score - (instruction->field_size == 1);
     if (marks & (BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA))
         return score - 9;
@@ -218,7 +252,22 @@ float bk_model_score(const BkModel *model, const BkInstruction *instruction) {
     if (instruction->access && !bk_marked(analysis, instruction->operand, BK_MARK_START) &&
         bk_marked(analysis, instruction->operand, BK_MARK_OWN))
         score -= 2;
-    return form->value_at ? score + byte_score(bytes[form->value_at]) : score;
+    if (!form->value_at)
+        return score;
+    uint8_t value = bytes[form->value_at];
+    uint32_t number = form_number(form),
+             seen = MIN(model->operands[pair_slot(number, value)], model->counts[number]);
+    return score +
+           logf(((float)seen + 12 * expf(byte_score(value))) / (float)(model->counts[number] + 12));
+}
+
+float bk_model_score_pair(const BkModel *model, const void *first, const void *second) {
+    enum { WEIGHT = 40 };
+    uint32_t before = form_number(first), after = form_number(second),
+             count = model->counts[before];
+    uint32_t together = MIN(model->followers[pair_slot(before, after)], count);
+    float learned = (float)together * expf(-model->form_scores[after]);
+    return count ? MIN(logf(0.4F + 0.6F * (learned + WEIGHT) / (float)(count + WEIGHT)), 2.5F) : 0;
 }
 
 float bk_model_score_run(const BkModel *model, uint32_t address) {

@@ -131,6 +131,19 @@ static void learn_from_access(BkStepper *stepper, BkWord pointer, uint32_t addre
                                                                   !bk_word_is_known(pointer)}));
 }
 
+/* The index may start above zero, so the pointer's own value may lie beside the table. */
+static bool indexes_own_table(const BkAnalysis *analysis, BkWord pointer, bool own) {
+    BkInstruction load;
+    uint8_t tags = pointer.high.tags;
+    if ((tags | pointer.low.tags) & BK_TAG_OPAQUE)
+        return false;
+    if (tags & BK_TAG_LOADED)
+        return bk_analysis_decode(analysis, pointer.high.origin, &load) &&
+               (own || bk_marked(analysis, load.operand, BK_MARK_OWN)) &&
+               (load.operand > 0x40 || !pointer.high.unknowns[1]);
+    return (tags & (BK_TAG_RETURN | BK_TAG_INDEXED)) || (own && is_based(pointer));
+}
+
 BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32_t key) {
     const BkAnalysis *analysis = stepper->explorer->analysis;
     uint32_t address = (bk_word_value(pointer) + (uint32_t)offset) & 0xFFFF;
@@ -151,13 +164,11 @@ BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32
                         (uint8_t)(BK_TAG_STORED | (tags & BK_TAG_VARIED))};
     if (known && (key < 0 || own))
         return bk_read_variable(stepper, address, BK_SLOT_READ);
-    bool indexed = !known && !(tags & BK_TAG_OPAQUE) &&
-                   (own || pointer.high.unknowns[1] || (tags & BK_TAG_INDEXED)) &&
-                   (is_based(pointer) ||
-                    (pointer.high.tags & (BK_TAG_LOADED | BK_TAG_RETURN | BK_TAG_INDEXED)));
-    if (!indexed)
-        return key >= 0 ? bk_read_variable(stepper, (uint32_t)key, BK_SLOT_READ)
-                        : fresh_byte(stepper, BK_SLOT_READ);
+    if (known || !indexes_own_table(analysis, pointer, own))
+        return key >= 0
+                   ? bk_read_variable(stepper, (uint32_t)key, BK_SLOT_READ)
+                   : fresh_byte(stepper, bk_comes_from_caller(pointer.high) ? BK_SLOT_THROUGH_CALLER
+                                                                            : BK_SLOT_READ);
     BkByte byte = bk_derive(pointer.low, pointer.high, analysis->memory[address]);
     byte.origin = (uint16_t)address;
     byte.tags = (byte.tags & BK_TAG_OPAQUE) | BK_TAG_STORED | BK_TAG_INDEXED;

@@ -48,11 +48,6 @@ static bool is_own_return(const Probe *probe, BkWord word) {
            word.high.origin == probe->call->address && bk_word_is_known(word);
 }
 
-static bool comes_from_caller(BkByte byte) {
-    uint32_t slot = byte.unknowns[0] ? bk_unknown_slot(byte.unknowns[0]) : BK_SLOT_READ;
-    return (byte.tags & BK_TAG_OPAQUE) || (slot != BK_SLOT_READ && slot != BK_SLOT_READ_HIGH);
-}
-
 /* A handler that is jumped to returns to whatever was pushed before the jump. */
 static void follow_pushed_address(BkStepper *stepper) {
     BkWord top = bk_state_peek(stepper->state, stepper->address);
@@ -80,7 +75,7 @@ bool bk_resolve_jump(BkStepper *stepper, BkWord target) {
                                                    stored ? target.low.origin : address, address});
     resolved |= bk_find_table(stepper, target, true);
     explorer->notes[stepper->address] |= BK_SEEN_INDIRECT | (resolved ? BK_SEEN_RESOLVED : 0);
-    if (!resolved && !comes_from_caller(target.high) && !comes_from_caller(target.low))
+    if (!resolved && !bk_comes_from_caller(target.high) && !bk_comes_from_caller(target.low))
         explorer->notes[stepper->address] |= BK_SEEN_FAILED;
     return resolved;
 }
@@ -123,8 +118,13 @@ static void run_nested_call(Probe *probe, const BkStepper *stepper, const BkInst
 /* Returns whether the path goes on from `*address`. */
 static bool transfer(Probe *probe, BkStepper *stepper, const BkInstruction *instruction,
                      BkTaken taken, BkWord target, uint32_t *address, uint32_t *loops) {
+    /* The way out of a loop comes first, before the steps run out. */
+    bool skips_ahead =
+        instruction->flow == BK_FLOW_JUMP && instruction->operand > instruction->address;
     if (taken == BK_MAYBE_TAKEN)
-        run(probe, stepper, *address, stepper->state, *loops);
+        run(probe, stepper, skips_ahead ? instruction->operand : *address, stepper->state, *loops);
+    if (taken == BK_MAYBE_TAKEN && skips_ahead)
+        return true;
     stepper->address = instruction->address;
     if (instruction->flow == BK_FLOW_JUMP) {
         *address = instruction->operand;

@@ -1,10 +1,11 @@
 /* Running a path again for every value of its index, to list the entries of a table. */
 #include "analysis/explorer.h"
 
-enum { MAX_STEPS = 160, MAX_CHAIN = 24, MAX_ENTRIES = 256, TRIAL_VALUES = 3 };
+enum { MAX_STEPS = 160, MAX_CHAIN = 24, MAX_ENTRIES = 256 };
 
 typedef struct Replay {
     const BkStepper *goal;
+    BkWord word;                    /* what it jumps or reads through */
     const BkPath *chain[MAX_CHAIN]; /* newest first */
     size_t length;
     bool of_code;
@@ -50,7 +51,6 @@ static bool transfer(const Replay *replay, BkStepper *stepper, const BkInstructi
 }
 
 static bool describe_entry(const BkStepper *stepper, const BkWord *target, BkEntry *entry) {
-    const uint8_t *memory = stepper->explorer->analysis->memory;
     uint32_t last = stepper->reads[0], before = stepper->reads[1];
     bool two = stepper->read_count >= 2 && last != before;
     if (!target) {
@@ -61,12 +61,9 @@ static bool describe_entry(const BkStepper *stepper, const BkWord *target, BkEnt
     *entry = (BkEntry){last, last, bk_word_value(*target), stepper->read_count > 0};
     if (!entry->stored)
         entry->low_at = entry->high_at = entry->target;
-    else if (two && memory[before] == target->low.value &&
-             !((memory[last] ^ target->high.value) & 0x7F))
-        entry->low_at = before;
-    else if (two && memory[last] == target->low.value &&
-             !((memory[before] ^ target->high.value) & 0x7F))
-        entry->high_at = before;
+    else if (two && (target->low.tags & target->high.tags & BK_TAG_STORED) &&
+             target->low.origin != target->high.origin)
+        *entry = (BkEntry){target->low.origin, target->high.origin, entry->target, true};
     return bk_word_is_known(*target) && ((target->low.tags | target->high.tags) & BK_TAG_VARIED);
 }
 
@@ -138,6 +135,8 @@ static BkTable *list_entries(const Replay *replay, uint32_t index, uint32_t othe
         }
         if (stepper.read_count && (stepper.read_base.tags & (BK_TAG_LOADED | BK_TAG_RETURN)))
             table->from = stepper.read_base.origin;
+        else if (!entry.stored && (replay->word.high.tags & BK_TAG_LOADED))
+            table->from = replay->word.high.origin;
         g_array_append_val(table->entries, entry);
     }
     table->exact = refused > MAX_ENTRIES / 2;
@@ -179,7 +178,7 @@ static BkTable *table_after_call(const BkStepper *stepper, BkWord word) {
 /* Of two unknowns, the index is the one that reaches more entries while the other is zero. */
 static BkTable *best_table(const BkStepper *stepper, BkWord word, bool of_code) {
     BkByte all = bk_derive(word.low, word.high, 0);
-    Replay replay = {stepper, .of_code = of_code};
+    Replay replay = {stepper, word, .of_code = of_code};
     for (size_t i = 0; i < 2 && all.unknowns[i]; i++)
         find_start(&replay, all.unknowns[i]);
     BkTable *best = NULL;

@@ -185,6 +185,10 @@ void bk_publish_tables(BkExplorer *explorer) {
         const BkEntry *first = entry_at(table, table->first);
         uint32_t start = MIN(first->low_at, first->high_at);
         analysis->marks[start] |= BK_MARK_USED;
+        BkInstruction load;
+        if (bk_analysis_decode(analysis, table->from, &load) && load.access == BK_ACCESS_TAKE &&
+            ABS((int32_t)(load.operand - start)) <= 2 * MAX_SKIPPED)
+            analysis->marks[table->from] |= BK_MARK_ADDRESS;
         g_array_append_val(
             analysis->tables,
             ((BkFoundTable){table->from, start, table->end - table->first, table->of_code}));

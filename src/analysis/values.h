@@ -37,6 +37,7 @@ enum {
     BK_SLOT_READ_HIGH,
     BK_SLOT_CALLER,
     BK_SLOT_CALLER_HIGH,
+    BK_SLOT_THROUGH_CALLER,
     BK_SLOT_COUNT = 32
 };
 
@@ -71,6 +72,12 @@ static inline uint32_t bk_unknown_slot(uint32_t unknown) {
 
 static inline uint32_t bk_unknown_address(uint32_t unknown) {
     return (unknown - 1) / BK_SLOT_COUNT;
+}
+
+/* Whether a caller may know more about it. */
+static inline bool bk_comes_from_caller(BkByte byte) {
+    uint32_t slot = byte.unknowns[0] ? bk_unknown_slot(byte.unknowns[0]) : BK_SLOT_READ;
+    return (byte.tags & BK_TAG_OPAQUE) || (slot != BK_SLOT_READ && slot != BK_SLOT_READ_HIGH);
 }
 
 static inline BkWord bk_word_from(uint32_t value, uint8_t tag, uint32_t origin) {

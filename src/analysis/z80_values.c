@@ -361,9 +361,12 @@ bool bk_z80_carries_operand(const BkAnalysis *analysis, const BkState *state) {
     for (size_t i = 0; i <= G_N_ELEMENTS(highs); i++) {
         BkByte high =
             i < G_N_ELEMENTS(highs) ? state->registers[highs[i]] : bk_state_peek(state, 0).high;
-        if ((high.tags & (BK_TAG_LOADED | BK_TAG_INDEXED)) &&
-            ((high.tags & BK_TAG_INDEXED) ||
-             !bk_marked(analysis, high.origin, BK_MARK_ADDRESS | BK_MARK_QUANTITY)))
+        bool walks_own_data = (high.tags & BK_TAG_MOVED) && bk_is_known(high) &&
+                              bk_ranges_find(analysis->own, bk_range_sized(high.value << 8, 256));
+        if ((high.tags & BK_TAG_INDEXED) ||
+            ((high.tags & BK_TAG_LOADED) &&
+             (walks_own_data ||
+              !bk_marked(analysis, high.origin, BK_MARK_ADDRESS | BK_MARK_QUANTITY))))
             return true;
     }
     return false;
