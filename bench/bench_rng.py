@@ -41,7 +41,7 @@ ROUTINES = [
     ("examples/rng/battle.c", "", "hero = 60, beast = 70, potions = 1, poisoned = 0;", 1 << 22),
     ("examples/rng/lfsr_spawn.c", "", "", 1 << 24),
 ]
-STORIES = ["examples/rng/th03_story.c", "tests/data/rng/story_mask.c", "tests/data/rng/story_search.c"]
+STORIES = ["examples/rng/th03_story.c", *(f"tests/data/rng/story_{n}.c" for n in ("mask", "search", "difference"))]
 
 
 def combinations(parameter: str) -> int:

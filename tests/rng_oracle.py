@@ -130,7 +130,7 @@ class Writer:
             f"{counter} += {self.pick(['1', '3', 'state', draw])};",
             f"{counter}++;",
             f"state = (state + {self.pick([draw, 'p'])}) % 3;",
-            self.pick(["a += b; b = 0;", "b = a;", "a = 0;", "a += 2 * b;", 'record("early", a);', "a--;"]),
+            self.pick(["a += b; b = 0;", "b = a;", "a = 0;", "a += 2 * b;", 'record("early", a);', "a--;", "b = a - b;", "b = a; a += 3; b = a - b;"]),
         ]
         if depth:
             inner = " ".join(self.counting_statement(letters, depth - 1) for _ in range(2))
@@ -144,7 +144,7 @@ class Writer:
 
     def counting_routine(self):
         """Of the shape that becomes an automaton, or nearly."""
-        letters, kind = self.pick([2, 3, 5]), self.pick(["int", "int8_t", "uint8_t", "uint16_t", "int64_t"])
+        letters, kind = self.pick([2, 3, 5]), self.pick(["int", "int", "unsigned", "int8_t", "uint8_t", "uint16_t", "int64_t"])
         body = "\n".join(self.counting_statement(letters, 2) for _ in range(3))
         return f"""{self.start()}void trial(int p) {{ {kind} a = 0, b = {self.pick([0, 1, 120])}; int state = 0;
             {body} do {{ {STEP} b++; }} while (draw() % {letters});

@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 
 import pytest
+from po import translate
 from support import build, bunkai, grades, refused, replace, unpack, write
 
 CSV = Path("work/files/game.bin/table.csv")
@@ -211,3 +212,28 @@ def test_a_conflict_leaves_the_edit(fields, count):
     assert "conflict" in refine(fields, count).stderr
     assert "1,22,3" in CSV.read_text()
     refused("build", "work", "-o", "out")
+
+
+@pytest.mark.parametrize("edit, wanted", [("0x800A", [b"seventeen", b"two"]), ("0x800E", [b"two", b"two"])])
+def test_pointers_follow_text_that_moves(edit, wanted):
+    others = """\
+      text: {kind: text, at: 10..17, pointers: {at: 6, count: 2}, complete: true}
+      spare: {kind: free, at: 18..35}
+"""
+    unpack(struct.pack("<5H", 0x800A, 0x800E, 0xC000, 0x800A, 0x800E) + b"one\0two\0" + bytes(18), profile("to: pointer", "at: 0..5", others))
+    translate({"one": "seventeen"})
+    replace(CSV, "0,0x800A", f"0,{edit}")
+    replace(CSV, "2,0xC000", "2,0x800A")
+    data = build()
+    targets = struct.unpack_from("<3H", data)
+    assert [data[p - 0x8000 :].split(b"\0")[0] for p in targets] == wanted + [b"seventeen"]
+
+
+def test_a_record_may_hold_the_pointers_of_a_text():
+    text = "      text: {kind: text, at: 4..11, pointers: {at: 0, count: 2}, complete: true, overlay: true}\n"
+    others = text + "      spare: {kind: free, at: 12..29}\n"
+    unpack(struct.pack("<2H", 0x8004, 0x8008) + b"one\0two\0" + bytes(18), profile("to: pointer", "at: 0..3", others))
+    translate({"one": "seventeen", "two": "zwei!"})
+    replace(CSV, "1,0x8008", "1,0x8004")
+    data = build()
+    assert [data[p - 0x8000 :].split(b"\0")[0] for p in struct.unpack_from("<2H", data)] == [b"seventeen"] * 2

@@ -7,7 +7,8 @@ enum {
     MAX_DRAWS = 2048,
     MIN_DRAWS = 24,
     /* In nodes run: a few for each trial, and about a second at most. */
-    BUDGET_PER_TRIAL = 32,
+    BUDGET_PER_TRIAL = 2,
+    MIN_BUDGET = 1500000,
     MAX_BUDGET = 250000000,
     MAX_PRODUCT_GROWTH = 16,
 };
@@ -143,7 +144,7 @@ RngAutomaton *bk_rng_automaton_new(const BkRoutine *routine, const RngArguments 
         *automaton = (RngAutomaton){g_array_new(FALSE, FALSE, sizeof(RngGroup)), avx2};
         g_array_set_clear_func(automaton->groups, clear_group);
         if (!build(automaton, &alphabet, max_steps,
-                   (int64_t)MIN(trials * BUDGET_PER_TRIAL, MAX_BUDGET)))
+                   (int64_t)CLAMP(trials * BUDGET_PER_TRIAL, MIN_BUDGET, MAX_BUDGET)))
             g_clear_pointer(&automaton, bk_rng_automaton_free);
         return automaton;
     }

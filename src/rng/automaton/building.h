@@ -48,6 +48,9 @@ typedef struct RngRoles {
     RngPause *pauses; /* by node: for draws, and for 0, the start */
     RngId *partners;  /* the other end of a loop */
     uint32_t node_count, ceiling;
+    /* Whether counters may fall. If none is narrower than 32 bits and no record is wider, a record
+     * is right modulo 2^32 whatever overflowed, and so is right. */
+    bool is_modular;
 } RngRoles;
 
 /* The greatest value that passes through the node unchanged, if it narrows; else 0. */
@@ -65,7 +68,7 @@ typedef struct RngEdge {
     uint32_t next;
     uint32_t record_count;
     const uint32_t *outputs; /* of each record */
-    const uint32_t *forms;   /* for each record, and then each counter of `next` */
+    const int32_t *forms;    /* for each record, and then each counter of `next` */
 } RngEdge;
 
 typedef struct RngGraph {

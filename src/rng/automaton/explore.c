@@ -1,11 +1,11 @@
 /* Finding a program's states, by running it from each draw to the next on every letter.
  *
- * Counters run without narrowing, and must never be negative. Then none that reaches a record
- * can have been greater than that record, so a record within the ceiling proves that none
- * overflowed. */
+ * Counters run without narrowing. Unless they are modular they must never be negative: then none
+ * that reaches a record can have been greater than that record, so a record within the ceiling
+ * proves that none overflowed. */
 #include "rng/automaton/building.h"
 
-enum { MAX_EDGES = 1 << 18, MAX_EDGE_STEPS = 1000 };
+enum { MAX_EDGES = 1 << 18, MAX_EDGE_STEPS = 1000, MAX_COUNT = 1 << 29 };
 
 /* A state's key is this, and then the values of its steering places. */
 typedef struct KeyHead {
@@ -70,18 +70,18 @@ static void record(Explorer *explorer, Leg *leg, RngId id, const RngNode *node) 
     leg->results[leg->record_count++] = explorer->values[node->in[1]];
 }
 
-static bool is_countable(int64_t value) {
-    return value >= 0 && value <= INT32_MAX;
+static bool is_countable(const Explorer *explorer, int64_t value) {
+    return value >= (explorer->roles->is_modular ? -MAX_COUNT : 0) && value <= MAX_COUNT;
 }
 
 static void evaluate(Explorer *explorer, RngId id, const RngNode *node) {
     int64_t *values = explorer->values;
     values[id] = compute(explorer, id, node);
     if (!explorer->roles->steers[id] && node->op == RNG_ADD)
-        explorer->failed |=
-            !is_countable(values[node->in[0]]) || !is_countable(values[node->in[1]]);
+        explorer->failed |= !is_countable(explorer, values[node->in[0]]) ||
+                            !is_countable(explorer, values[node->in[1]]);
     if (!explorer->roles->steers[id])
-        explorer->failed |= !is_countable(values[id]);
+        explorer->failed |= !is_countable(explorer, values[id]);
 }
 
 static void run(Explorer *explorer, Leg *leg) {
@@ -165,16 +165,16 @@ static RngEdge find_edge(Explorer *explorer, uint32_t state, uint32_t letter) {
     uint32_t rows = base.record_count + g_array_index(graph->counter_counts, uint32_t, edge.next);
     uint32_t *outputs =
         bk_arena_alloc(graph->arena, (base.record_count + rows * width + 1) * sizeof *outputs);
-    uint32_t *forms = outputs + base.record_count;
+    int32_t *forms = (int32_t *)outputs + base.record_count;
     memcpy(outputs, base.outputs, base.record_count * sizeof *outputs);
     for (uint32_t probe = 0; probe < width && !explorer->failed; probe++) {
         if (probe)
             run_leg(explorer, source, letter, probe, &probed);
         for (uint32_t row = 0; row < rows; row++) {
             int64_t result = probe ? probed.results[row] : base.results[row];
-            explorer->failed |= !is_countable(result);
+            explorer->failed |= !is_countable(explorer, result);
             if (!explorer->failed)
-                forms[row * width + probe] = (uint32_t)(result - (probe ? base.results[row] : 0));
+                forms[row * width + probe] = (int32_t)(result - (probe ? base.results[row] : 0));
         }
     }
     edge.outputs = outputs;

@@ -12,12 +12,15 @@ int64_t bk_rng_narrowing_limit(const RngProgram *program, const RngNode *node) {
     return is_mask ? number : 0;
 }
 
-/* Whether the result grows with the operand, in proportion. */
-static bool only_counts(const RngProgram *program, const RngNode *node, size_t operand) {
+/* Whether the result changes with the operand, in proportion. */
+static bool only_counts(const RngProgram *program, const RngNode *node, size_t operand,
+                        bool is_modular) {
     const RngNode *second = bk_rng_node(program, node->in[1]);
     switch (node->op) {
     case RNG_ADD:
         return true;
+    case RNG_SUB:
+        return is_modular;
     case RNG_MUL:
     case RNG_SHL:
         return operand == 0 && second->op == RNG_CONST && second->value > 0 &&
@@ -44,7 +47,7 @@ static bool raise_flag(bool *flag, bool value) {
 }
 
 static void find_steering(const RngProgram *program, RngRoles *roles) {
-    bool *steers = roles->steers;
+    bool *steers = memset(roles->steers, 0, roles->place_count);
     for (bool changed = true; changed;) {
         changed = false;
         for (RngId id = program->nodes->len; id-- > 1;) {
@@ -52,20 +55,41 @@ static void find_steering(const RngProgram *program, RngRoles *roles) {
             steers[id] |= node->op == RNG_DRAW ||
                           (bk_rng_writes(node->op) && steers[slot_place(program, node)]);
             for (size_t i = 0; i < RNG_OPERANDS; i++)
-                steers[node->in[i]] |= steers[id] || !only_counts(program, node, i);
+                steers[node->in[i]] |=
+                    steers[id] || !only_counts(program, node, i, roles->is_modular);
             if (node->op == RNG_GET)
                 changed |= raise_flag(&steers[slot_place(program, node)], steers[id]);
         }
     }
 }
 
-static void find_ceiling(const RngProgram *program, RngRoles *roles) {
-    roles->ceiling = RNG_MAX_OUTPUT;
+/* Returns whether the counters meet the terms of `is_modular`. */
+static bool find_ceiling(const RngProgram *program, RngRoles *roles) {
+    int64_t narrowest = INT64_MAX;
+    bool records_fit = true;
     for (RngId id = 1; id < program->nodes->len; id++) {
         const RngNode *node = bk_rng_node(program, id);
-        if (!roles->steers[id] && bk_rng_narrowing_limit(program, node))
-            roles->ceiling = (uint32_t)MIN(roles->ceiling, bk_rng_narrowing_limit(program, node));
+        if (!roles->steers[id] && bk_rng_narrowing_limit(program, node)) {
+            /* A mask of 31 bits has the same limit as a signed 32-bit type. */
+            int64_t limit = bk_rng_narrowing_limit(program, node);
+            narrowest = MIN(narrowest, limit - (node->op == RNG_AND && limit == INT32_MAX));
+        }
+        BkRange range = bk_rng_range(program, node->in[1]);
+        records_fit &= node->op != RNG_RECORD || bk_rng_within(range, RNG_I32) ||
+                       bk_rng_within(range, RNG_U32);
     }
+    roles->ceiling = (uint32_t)MIN(narrowest, RNG_MAX_OUTPUT);
+    return records_fit && narrowest >= INT32_MAX;
+}
+
+static void assign_roles(const RngProgram *program, RngRoles *roles) {
+    roles->is_modular = true;
+    find_steering(program, roles);
+    if (find_ceiling(program, roles))
+        return;
+    roles->is_modular = false;
+    find_steering(program, roles);
+    find_ceiling(program, roles);
 }
 
 static void note_pause(RngRoles *roles, RngId id, const bool *live) {
@@ -118,8 +142,7 @@ bool bk_rng_find_roles(const RngProgram *program, RngRoles *roles) {
         if (op == RNG_LOOP || op == RNG_REPEAT)
             after[id] = bk_arena_alloc(arena, places);
     }
-    find_steering(program, roles);
-    find_ceiling(program, roles);
+    assign_roles(program, roles);
     while (trace_liveness(program, roles, after, live))
         continue;
     bool reads_seed = live[nodes + RNG_SLOT_SEED];

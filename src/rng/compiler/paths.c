@@ -1,7 +1,7 @@
 /* Parting and joining the ways that trials take. */
 #include "rng/compiler/lowering.h"
 
-enum { MAX_NODES = 1 << 20, MAX_EFFORT = 1 << 24, CELLS_PER_EFFORT = 16 };
+enum { MAX_NODES = 1 << 18, MAX_EFFORT = 1 << 23, CELLS_PER_EFFORT = 16 };
 
 bool bk_rng_exhausted(const RngLowering *lowering) {
     return lowering->effort > MAX_EFFORT || lowering->program->nodes->len > MAX_NODES;

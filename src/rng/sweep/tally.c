@@ -4,14 +4,14 @@
 #include "rng/vector/kernel.h"
 
 /* Up to this many values, comparing all lanes with each beats counting one lane at a time. */
-enum { FEW_VALUES = 10, MAX_COLUMN = 1 << 15 };
+enum { FEW_VALUES = 10, MAX_COLUMN = RNG_MAX_WIDTH };
 
 RngTally bk_rng_tally_empty(bool with_histogram) {
     return (RngTally){.min = INT64_MAX,
                       .max = INT64_MIN,
                       .min_at = {UINT64_MAX, UINT32_MAX},
                       .max_at = {UINT64_MAX, UINT32_MAX},
-                      .bins = with_histogram ? g_new0(uint64_t, RNG_BINS) : NULL};
+                      .bins = with_histogram ? g_new0(uint64_t, RNG_BINS + 1) : NULL};
 }
 
 static void add_bins(RngTally *into, const RngTally *from) {
@@ -32,7 +32,7 @@ static void widen(RngTally *tally, int64_t min, int64_t max) {
         tally->shift++;
     if (tally->shift == old.shift || !old.count)
         return;
-    tally->bins = g_new0(uint64_t, RNG_BINS);
+    tally->bins = g_new0(uint64_t, RNG_BINS + 1);
     add_bins(tally, &old);
     g_free(old.bins);
 }
@@ -119,15 +119,33 @@ static void note_extreme(RngTrialKey *at, bool is_new, const RngColumn *column,
         *at = key;
 }
 
+/* Finds all bins with vector code first. Absent values go to a spare one. */
+RNG_FOR_ANY_PROCESSOR void fill_from_narrow(const RngTally *tally, const RngColumn *column,
+                                            uint64_t weight, bool masked) {
+    uint32_t indices[MAX_COLUMN], count = column->count, shift = tally->shift;
+    uint32_t bias = (uint32_t)(column->bias >> shift);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t index = ((uint32_t)((int32_t)column->low[i] >> shift) + bias) % RNG_BINS;
+        indices[i] = masked ? (index & column->mask[i]) | (RNG_BINS & ~column->mask[i]) : index;
+    }
+    uint64_t *bins = tally->bins;
+    for (size_t i = 0; i < count; i++)
+        bins[indices[i]] += weight;
+}
+
 RNG_FOR_ANY_PROCESSOR void fill_bins(RngTally *tally, const RngColumn *column, Summary summary,
                                      uint64_t weight, bool masked) {
     RngColumn local = *column;
     uint64_t *bins = tally->bins;
     uint32_t shift = tally->shift;
-    if (local.high || summary.max - summary.min >= FEW_VALUES) {
+    if (local.high || shift > 31) {
         for (uint32_t i = 0; i < local.count; i++)
             bins[(uint64_t)(bk_rng_column_value(&local, i) >> shift) % RNG_BINS] +=
                 masked ? weight & (uint64_t)(int32_t)local.mask[i] : weight;
+        return;
+    }
+    if (summary.max - summary.min >= FEW_VALUES) {
+        fill_from_narrow(tally, column, weight, masked);
         return;
     }
     for (int64_t value = summary.min; value < summary.max; value++) {

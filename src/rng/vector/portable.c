@@ -126,10 +126,13 @@ static void store(Run run) {
     for (const uint32_t *at = run.first; at < run.end; at++) {
         const uint32_t *value = words_at(run.in[0], *at), *mask = words_at(run.in[1], *at);
         const uint32_t *index = words_at(run.in[2], *at);
-        uint32_t *elements = (void *)(run.result + *at), spare;
+        uint32_t *elements = (void *)(run.result + *at), all = UINT32_MAX;
+        for (size_t lane = 0; lane < RNG_VECTOR; lane++)
+            all &= mask[lane];
+#pragma GCC unroll 8
         for (size_t lane = 0; lane < RNG_VECTOR; lane++) {
-            uint32_t *const targets[] = {&spare, &elements[index[lane] * row + lane]};
-            *targets[mask[lane] & 1] = value[lane];
+            uint32_t *element = &elements[index[lane] * row + lane];
+            *element = all ? value[lane] : (value[lane] & mask[lane]) | (*element & ~mask[lane]);
         }
     }
 }
