@@ -1,5 +1,6 @@
 title: "Touhou 6: Embodiment of Scarlet Devil"
 checked: false
+include: touhou/msg
 files:
   "紅魔郷*.DAT":
     aliases: ["th06*.dat", "*MD.DAT", "*ST.DAT"]
@@ -7,3 +8,6 @@ files:
     holds: ["ver0???.dat", "th06_*"]
     kind: archive
     format: pbg3
+    members:
+      "msg*.dat": {kind: script, bytecode: th06, encoding: cp932, tentative: true}
+      "*.msg": {kind: script, bytecode: th06, encoding: cp932, tentative: true}

@@ -1,5 +1,6 @@
 title: "Touhou 8: Imperishable Night"
 checked: false
+include: touhou/msg
 files:
   th08.dat:
     holds: "th08_*.ver"
@@ -7,3 +8,6 @@ files:
     format: pbgz
     keys: keys/pbgz.yaml
     variant: th08
+    members:
+      "msg*.dat": {kind: script, bytecode: th08, encoding: cp932, tentative: true}
+      "*.msg": {kind: script, bytecode: th08, encoding: cp932, tentative: true}

@@ -1,5 +1,6 @@
 title: "Touhou 12.8: Great Fairy Wars"
 checked: false
+include: touhou/msg
 files:
   th128.dat:
     holds: "th128_*.ver"
@@ -7,3 +8,8 @@ files:
     format: tha1
     keys: keys/tha1.yaml
     variant: th12
+    members:
+      "e??.msg": {kind: raw}
+      "staff*.msg": {kind: raw}
+      "mission.msg": {kind: raw}
+      "*.msg": {kind: script, bytecode: th128, encoding: cp932, tentative: true}

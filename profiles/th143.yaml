@@ -1,5 +1,6 @@
 title: "Touhou 14.3: Impossible Spell Card"
 checked: false
+include: touhou/msg
 files:
   th143.dat:
     holds: "th143_*.ver"
@@ -7,6 +8,11 @@ files:
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
+    members:
+      "e??.msg": {kind: raw}
+      "staff*.msg": {kind: raw}
+      "mission.msg": {kind: raw}
+      "*.msg": {kind: script, bytecode: th143, encoding: cp932, tentative: true}
   thbgm.dat:
     optional: true
     starts: 5A 57 41 56

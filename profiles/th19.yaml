@@ -1,5 +1,6 @@
 title: "Touhou 19: Unfinished Dream of All Living Ghost"
 checked: false
+include: touhou/msg
 files:
   th19.dat:
     holds: "th19_*.ver"
@@ -7,6 +8,11 @@ files:
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
+    members:
+      "e??.msg": {kind: raw}
+      "staff*.msg": {kind: raw}
+      "mission.msg": {kind: raw}
+      "*.msg": {kind: script, bytecode: th19, encoding: cp932, tentative: true}
   thbgm.dat:
     optional: true
     starts: 5A 57 41 56

@@ -1,5 +1,6 @@
 title: "Touhou 20: Fossilized Wonders"
 checked: false
+include: touhou/msg
 files:
   th20.dat:
     holds: "th20_*.ver"
@@ -7,6 +8,11 @@ files:
     format: tha1
     keys: keys/tha1.yaml
     variant: th14
+    members:
+      "e??.msg": {kind: raw}
+      "staff*.msg": {kind: raw}
+      "mission.msg": {kind: raw}
+      "*.msg": {kind: script, bytecode: th19, encoding: cp932, tentative: true}
   thbgm.dat:
     optional: true
     starts: 5A 57 41 56

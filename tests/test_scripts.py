@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from po import originals, translate
-from support import DATA, build, bunkai, grades, outside_test_set, refused, replace, unpack, write
+from support import build, bunkai, grades, outside_test_set, refused, replace, snapshot, unpack, write
 
 SKY = Path("/usr/share/scummvm/beneath-a-steel-sky")
 SKY_OPERANDS = {0: 1, 2: 1, 5: 1, 6: 1, 9: 1, 11: 2, 15: 1, 16: 1, 18: 1}
@@ -146,3 +146,15 @@ def test_any_bytes_survive_as_a_clock_tower_script(seed):
     write("game/CT.ADT", b"".join(struct.pack("<HH", rng.randrange(12200) * 2, 0) for _ in range(1900)))
     bunkai("unpack", "game", "-o", "work")
     assert grades() == {"CT.ADO": "exact"}
+
+
+def test_a_msg_is_translated_through_its_archive():
+    members = {"th12_0100b.ver": b"1", "st01_00a.msg": msg(b"a", b"b"), "e01.msg": b"an ending", "junk.msg": b"junk"}
+    for name, data in members.items():
+        write(f"members/{name}", data)
+    bunkai("archive", "create", "members", "-o", "game/th12.dat", "--profile", "th12")
+    assert "junk.msg: warning: left raw" in bunkai("unpack", "game", "-o", "work").stderr
+    translate({"a": "A longer line"})
+    bunkai("build", "work", "-o", "out")
+    bunkai("archive", "extract", "out/th12.dat", "-o", "after")
+    assert snapshot("after") == {**members, "st01_00a.msg": msg(b"A longer line", b"b")}
