@@ -159,7 +159,7 @@ def test_new_code_and_its_names_survive_a_merge():
     bunkai("unpack", "work")
     listing, notes = LISTING.read_text(), Path("work/notes.txt").read_text()
     assert "; mine\nagain:\n dec a ; why\n" in listing and listing.count("call work") == 2
-    assert re.search(r"ld b,0x09 +;@800B from the notes", listing) and "out (0x77),a" in listing
+    assert re.search(r"ld b,0x09 +;@800B{flow} from the notes", listing) and "out (0x77),a" in listing
     assert "name after" in notes and "comment old" in notes and "name again" not in notes and "mine" not in notes
     assert build() == pasmo(LISTING)
     before = snapshot("work")

@@ -37,7 +37,7 @@ typedef enum BkMark {
     BK_MARK_BY_RUN = 1 << 23,
     BK_MARK_GUESSED = 1 << 24,
     BK_MARK_DOUBTFUL = 1 << 25, /* guessed on little evidence */
-    BK_MARK_TABLE = 1 << 26,    /* a byte of a table's entry, or an inline argument */
+    BK_MARK_TABLE = 1 << 26,    /* a byte of a table's entry */
     BK_MARK_READ = 1 << 27,     /* code reads this as data */
     BK_MARK_BLIND = 1 << 28,    /* an instruction that reaches memory through an unknown pointer */
     BK_MARK_QUANTITY = 1 << 29, /* this instruction's operand is used as a count or an offset */
@@ -84,7 +84,7 @@ typedef struct BkFoundTable {
 } BkFoundTable;
 
 /* What follows a call, if not the next instruction. Sizes of inline arguments are 0 or more. */
-enum { BK_INLINE_TEXT = -1, BK_NO_RETURN = -2 };
+enum { BK_NO_RETURN = -1, BK_INLINE_UNTIL = -0x200 /* plus the byte that ends them */ };
 
 typedef struct BkAnalysis {
     const BkCpu *cpu;

@@ -92,7 +92,7 @@ static void follow_call(const BkStepper *stepper, const BkInstruction *call) {
         uint32_t next = call->address + call->length;
         if (returns.addresses[i] > next && returns.count == 1)
             bk_analysis_mark(explorer->analysis, (BkRange){next, returns.addresses[i] - 1}, 1,
-                             BK_MARK_READ);
+                             BK_MARK_READ | BK_MARK_ARGUMENT);
         go_to(stepper, returns.addresses[i], &returns.states[i]);
     }
 }

@@ -7,6 +7,9 @@
 /* A variable's key is its address, or this plus its offset from an index register. */
 enum { BK_FIELD_KEY = 0x10000, BK_KEY_COUNT = BK_FIELD_KEY + 512 };
 
+/* An inline argument, which no guess may take for code. Past what a BkMark can hold. */
+#define BK_MARK_ARGUMENT (UINT32_C(1) << 31)
+
 /* The start of a straight run, and how it was reached. */
 typedef struct BkPath BkPath;
 struct BkPath {
@@ -149,6 +152,8 @@ float bk_model_score(const BkModel *model, const BkInstruction *instruction);
 float bk_model_score_pair(const BkModel *model, const void *first, const void *second);
 /* Of the straight run from `address`; high if that is known code. */
 float bk_model_score_run(const BkModel *model, uint32_t address);
+/* Known code that the instruction before it runs into, and that nothing jumps to. */
+bool bk_is_mid_routine(const BkAnalysis *analysis, uint32_t address);
 bool bk_looks_like_text(const BkAnalysis *analysis, uint32_t address);
 
 /* gaps.c: explores the stretches that score at least `threshold`. False if there is none. */

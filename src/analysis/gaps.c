@@ -110,7 +110,7 @@ static bool guess_in_gap(const Gap *gap, float threshold) {
 bool bk_guess_code(BkExplorer *explorer, float threshold) {
     const BkAnalysis *analysis = explorer->analysis;
     uint32_t count = analysis->cpu->address_count,
-             taken = BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA;
+             taken = BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA | BK_MARK_ARGUMENT;
     g_autofree Cell *cells = g_new(Cell, count);
     bool found = false;
     for (uint32_t address = 0; address < count; address++) {

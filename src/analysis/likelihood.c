@@ -201,6 +201,31 @@ static float byte_score(uint8_t value) {
     return value == 0 ? -2.2F : value <= 8 ? -3.3F : is_mask || value <= 0x20 ? -4.7F : -6.7F;
 }
 
+bool bk_is_mid_routine(const BkAnalysis *analysis, uint32_t address) {
+    BkInstruction before;
+    if (!bk_marked(analysis, address, BK_MARK_START) ||
+        bk_marked(analysis, address,
+                  BK_MARK_ENTRY | BK_MARK_SEED | BK_MARK_CALLED | BK_MARK_JUMPED))
+        return false;
+    for (uint32_t back = 1; back <= MIN(4, address); back++)
+        if (bk_marked(analysis, address - back, BK_MARK_START))
+            return bk_analysis_decode(analysis, address - back, &before) && before.length == back &&
+                   bk_falls_through(&before);
+    return false;
+}
+
+/* Few of all addresses start a routine, so a jump to one is good evidence. */
+static float known_target_score(const BkAnalysis *analysis, const BkInstruction *instruction,
+                                float score) {
+    uint32_t target = instruction->operand;
+    if (bk_is_mid_routine(analysis, target))
+        return score - (instruction->field_size == 1);
+    return MAX(score, !target                                         ? -9.0F
+                      : bk_marked(analysis, target, BK_MARK_DOUBTFUL) ? -7.0F
+                      : bk_marked(analysis, target, BK_MARK_GUESSED)  ? -5.5F
+                                                                      : -4.0F);
+}
+
 static float target_score(const BkModel *model, const BkInstruction *instruction) {
     const BkAnalysis *analysis = model->analysis;
     uint32_t target = instruction->operand, marks = analysis->marks[target];
@@ -217,11 +242,7 @@ static float target_score(const BkModel *model, const BkInstruction *instruction
         return marks & BK_MARK_USED ? MAX(score + 1, -6.0F) : score;
     }
     if (marks & BK_MARK_START)
-        return marks & (BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_ENTRY)
-                   ? MAX(score, !target                   ? -9.0F
-                                : marks & BK_MARK_GUESSED ? -7.0F
-                                                          : -4.0F)
-                   : score - (instruction->field_size == 1);
+        return known_target_score(analysis, instruction, score);
     if (marks & (BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA))
         return score - 9;
     if (!(marks & BK_MARK_OWN))

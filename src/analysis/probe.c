@@ -184,8 +184,8 @@ void bk_probe_ahead(const BkStepper *stepper, uint32_t address) {
         stepper, address, stepper->state, 0);
 }
 
-static uint32_t after_text(const BkAnalysis *analysis, uint32_t address) {
-    while (bk_marked(analysis, address, BK_MARK_OWN) && analysis->memory[address])
+static uint32_t after_byte(const BkAnalysis *analysis, uint32_t address, int32_t end) {
+    while (bk_marked(analysis, address, BK_MARK_OWN) && analysis->memory[address] != end)
         address++;
     return address + 1;
 }
@@ -207,9 +207,10 @@ static bool follow_convention(const BkStepper *stepper, const BkInstruction *cal
         return false;
     int32_t size = GPOINTER_TO_INT(found);
     uint32_t next = call->address + call->length;
-    uint32_t resume =
-        size == BK_INLINE_TEXT ? after_text(analysis, next) : next + (uint32_t)MAX(size, 0);
-    bk_analysis_mark(analysis, (BkRange){next, (int64_t)resume - 1}, 1, BK_MARK_READ);
+    uint32_t resume = size < BK_NO_RETURN ? after_byte(analysis, next, size - BK_INLINE_UNTIL)
+                                          : next + (uint32_t)MAX(size, 0);
+    bk_analysis_mark(analysis, (BkRange){next, (int64_t)resume - 1}, 1,
+                     BK_MARK_READ | BK_MARK_ARGUMENT);
     if (size != BK_NO_RETURN)
         return_clobbered(stepper, resume, 0, returns);
     return true;

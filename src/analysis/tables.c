@@ -21,19 +21,6 @@ static bool is_available(const BkExplorer *explorer, const BkTable *table, uint3
                       CLAIMED | (first || table->exact ? 0 : STARTS_SOMETHING));
 }
 
-/* A place in the middle of a routine, which nothing else jumps to. */
-static bool is_mid_routine(const BkAnalysis *analysis, uint32_t address) {
-    BkInstruction before;
-    if (!bk_marked(analysis, address, BK_MARK_START) ||
-        bk_marked(analysis, address, STARTS_SOMETHING))
-        return false;
-    for (uint32_t back = 1; back <= MIN(4, address); back++)
-        if (bk_marked(analysis, address - back, BK_MARK_START))
-            return bk_analysis_decode(analysis, address - back, &before) &&
-                   bk_falls_through(&before);
-    return false;
-}
-
 static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guint index) {
     const BkAnalysis *analysis = explorer->analysis;
     const BkEntry *entry = entry_at(table, index);
@@ -45,7 +32,7 @@ static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guin
     /* The entry's bytes may as well be the start of the code that follows the table. */
     float rival =
         entry->stored ? bk_model_score_run(explorer->model, MIN(entry->low_at, entry->high_at)) : 0;
-    if (is_mid_routine(analysis, entry->target))
+    if (bk_is_mid_routine(analysis, entry->target))
         return rival < 2;
     return bk_marked(analysis, entry->target, BK_MARK_START) || score > (rival > 8 ? 3 : -4);
 }

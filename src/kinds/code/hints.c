@@ -15,7 +15,8 @@ const BkFact bk_code_facts[] = {
      "no number, data word or unresolved jump here needs to follow code that moves"},
     {"padding", true, false, "filler that inserted code may use up"},
     {"inline", false, true,
-     "calls of this routine are followed by TEXT bytes of arguments, or by `text` up to a zero"},
+     "calls of this routine are followed by arguments: a count of bytes, or `until 0` for up to "
+     "that byte"},
     {"noreturn", false, false, "calls of this routine do not come back"},
     {"movable", false, false, "nothing outside relies on the address of this entry"},
     {"executed", true, false, "a run executed these instructions"},
@@ -47,11 +48,16 @@ static const Hint hints[] = {
 
 static bool apply_convention(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
     g_autofree char *word = g_strstrip(g_strndup(note->text, strcspn(note->text, "#")));
-    int64_t size = strcmp(note->fact, "noreturn") == 0 ? BK_NO_RETURN : BK_INLINE_TEXT;
-    if (size != BK_NO_RETURN && strcmp(word, "text") != 0 &&
-        (!bk_parse_number(word, &size) || size < 0 || size > UINT8_MAX))
-        return bk_error(diag, note->place,
-                        "'inline' wants a count of up to 255 bytes, or 'text'; found '%s'", word);
+    bool has_end = g_str_has_prefix(word, "until ");
+    int64_t size = BK_NO_RETURN;
+    if (strcmp(note->fact, "inline") == 0 &&
+        (!bk_parse_number(word + (has_end ? strlen("until ") : 0), &size) || size < 0 ||
+         size > UINT8_MAX))
+        return bk_error(
+            diag, note->place,
+            "'inline' wants a count of bytes, or 'until' and the byte that ends them; found '%s'",
+            word);
+    size += has_end ? BK_INLINE_UNTIL : 0;
     g_hash_table_insert(analysis->conventions, GUINT_TO_POINTER(note->range.first),
                         GINT_TO_POINTER(size));
     return true;
