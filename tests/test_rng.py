@@ -207,6 +207,7 @@ def test_shards_under_gnu_parallel():
         ":::", 1, 2, 3, env={"HOME": str(Path.cwd())})
     assert bunkai("rng", "merge", "s3.json", "s1.json", "s2.json").stdout == bunkai("rng", "sweep", *options).stdout
     assert "missing: 1 of 3 shards (2)" in refused("rng", "merge", "s1.json", "s3.json")
+    assert '"saved"' in refused("rng", "sweep", *options, "--shard", "1/3", "-o", "s1.json/no")
     assert "given before" in refused("rng", "merge", "s1.json", "s2.json", "s3.json", "s1.json")
     write("other.json", bunkai("rng", "sweep", *STORY, "--seeds", "0..99", "--shard", "2/3", "--json").stdout)
     assert "other options" in refused("rng", "merge", "s1.json", "other.json", "s3.json")

@@ -105,8 +105,14 @@ static bool present(Cli *cli, BkSweep *sweep, const Printer *matches) {
     g_ptr_array_add(inputs, NULL);
     for (BkSweepFormat format = BK_SWEEP_JSON; format <= BK_SWEEP_SVG; format++) {
         const char *path = cli_text(cli, result_options[format - BK_SWEEP_JSON].name);
-        if (path)
-            bk_sweep_write(sweep, format, path, (const char *const *)inputs->pdata, cli->diag);
+        if (!path ||
+            bk_sweep_write(sweep, format, path, (const char *const *)inputs->pdata, cli->diag))
+            continue;
+        /* The summary alone could not be merged. */
+        if (format == BK_SWEEP_JSON && !matches->json) {
+            fputs(text = bk_sweep_format(sweep, format), stderr);
+            bk_free(text);
+        }
     }
     bk_sweep_free(sweep);
     return true;
