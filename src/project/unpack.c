@@ -86,9 +86,9 @@ static bool warn_if_profile_differs(const Unpack *unpack) {
 }
 
 static bool is_reserved_name(const char *name) {
-    static const char *const patterns[] = {BK_SETTINGS_FILE, BK_NOTES_FILE,        BK_EVIDENCE_FILE,
-                                           BK_PROFILE_FILE,  BK_FILES_FOLDER "/*", ".*",
-                                           "*/.*",           "translation.*po"};
+    static const char *const patterns[] = {
+        BK_SETTINGS_FILE,       BK_NOTES_FILE, BK_EVIDENCE_FILE, BK_PROFILE_FILE,
+        (BK_FILES_FOLDER "/*"), ".*",          "*/.*",           "translation.*po"};
     g_autofree char *lower = g_ascii_strdown(name, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
         if (g_pattern_match_simple(patterns[i], lower))
