@@ -1,5 +1,35 @@
 #include "cli.h"
 
+enum { MOST_LISTED = 20 };
+
+static const CliOption options[] = {
+    {"all", CLI_FLAG, NULL, "list every number that may be an address, not just the first 20"},
+    {0},
+};
+
+static json_t *possible_addresses(const BkProjectState *state) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < state->possible_address_count; i++) {
+        const BkPossibleAddress *number = &state->possible_addresses[i];
+        json_array_append_new(list, json_pack("{sssIsI}", "node", number->node, "address",
+                                              (json_int_t)number->address, "value",
+                                              (json_int_t)number->value));
+    }
+    return list;
+}
+
+static void print_possible_addresses(const BkProjectState *state, bool all) {
+    size_t count = state->possible_address_count, listed = all ? count : MIN(count, MOST_LISTED);
+    if (count)
+        printf("\n%zu %s; settle each with the note `pointer` or `number`:\n", count,
+               count == 1 ? "number may be an address" : "numbers may be addresses");
+    for (size_t i = 0; i < listed; i++)
+        printf("  %s 0x%04" PRIX32 " holds 0x%04" PRIX32 "\n", state->possible_addresses[i].node,
+               state->possible_addresses[i].address, state->possible_addresses[i].value);
+    if (listed < count)
+        printf("  and %zu more, which --all lists\n", count - listed);
+}
+
 static void print_json(const BkProjectState *state) {
     json_t *nodes = json_array();
     for (const BkNodeState *node = state->nodes; node < state->nodes + state->node_count; node++)
@@ -8,11 +38,12 @@ static void print_json(const BkProjectState *state) {
                                                node->edited, "broken", node->broken));
     const BkProgress *done = &state->progress;
     cli_print_json(json_pack(
-        "{sos{sIsI}s{sIsI}sIs{sIsIsI}}", "nodes", nodes, "bytes", "total", (json_int_t)done->bytes,
-        "raw", (json_int_t)done->raw_bytes, "labels", "total", (json_int_t)done->labels, "named",
-        (json_int_t)done->named_labels, "comments", (json_int_t)done->comments, "strings", "total",
-        (json_int_t)done->strings, "translated", (json_int_t)done->translated_strings, "fuzzy",
-        (json_int_t)done->fuzzy_strings));
+        "{sos{sIsI}s{sIsI}sIs{sIsIsI}so}", "nodes", nodes, "bytes", "total",
+        (json_int_t)done->bytes, "raw", (json_int_t)done->raw_bytes, "labels", "total",
+        (json_int_t)done->labels, "named", (json_int_t)done->named_labels, "comments",
+        (json_int_t)done->comments, "strings", "total", (json_int_t)done->strings, "translated",
+        (json_int_t)done->translated_strings, "fuzzy", (json_int_t)done->fuzzy_strings,
+        "possible_addresses", possible_addresses(state)));
 }
 
 static void print_share(const char *title, uint64_t part, uint64_t whole, const char *unit) {
@@ -45,6 +76,8 @@ static bool run(Cli *cli) {
         return false;
     cli_print_messages(cli);
     (cli_flag(cli, "json") ? print_json : print_table)(state);
+    if (!cli_flag(cli, "json"))
+        print_possible_addresses(state, cli_flag(cli, "all"));
     bk_project_state_free(state);
     return true;
 }
@@ -54,6 +87,6 @@ const CliCommand cli_command_status = {
     "DIR",
     "Show what is edited, and how much is raw, named and translated",
     "bunkai status work",
-    {cli_project_options, cli_json_options, cli_jobs_options},
+    {options, cli_project_options, cli_json_options, cli_jobs_options},
     run,
 };

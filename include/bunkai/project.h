@@ -78,10 +78,18 @@ typedef struct BkNodeState {
     BkGrade grade; /* from bk_verify only */
 } BkNodeState;
 
+/* A number in code that may be an address, and that no note settles. */
+typedef struct BkPossibleAddress {
+    const char *node;
+    uint32_t address, value; /* of the instruction, and its operand */
+} BkPossibleAddress;
+
 typedef struct BkProjectState {
     BkNodeState *nodes; /* parents first */
     size_t node_count;
     BkProgress progress;
+    BkPossibleAddress *possible_addresses;
+    size_t possible_address_count;
 } BkProjectState;
 
 /* Both return NULL only if the project cannot be opened; other faults are in `diag`. */

@@ -47,7 +47,7 @@ typedef struct BkCpu {
     uint32_t address_count;
     /* False if `bytes` ends inside the instruction. */
     bool (*decode)(BkSpan bytes, uint32_t address, BkInstruction *out);
-    /* `operand` stands for the address that it holds; NULL prints the number. */
+    /* `operand` stands for the address or displacement in it; NULL prints the number. */
     void (*format)(const BkInstruction *instruction, const uint8_t *bytes, const char *operand,
                    GString *out);
     /* Assembles the instruction at the lexer. False, with nothing consumed, if there is none. */

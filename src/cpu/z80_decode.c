@@ -60,11 +60,14 @@ static void append_number(GString *out, uint32_t value, uint32_t digits) {
 }
 
 static void append_indexed(GString *out, const BkZ80Form *form, BkZ80Operand operand,
-                           const uint8_t *bytes) {
+                           const uint8_t *bytes, const char *name) {
     int64_t displacement = bk_sign_extend(bytes[form->displacement_at], 8);
     g_string_append(out, operand == Z80_AT_IX ? "(ix" : "(iy");
-    g_string_append_c(out, displacement < 0 ? '-' : '+');
-    append_number(out, (uint32_t)ABS(displacement), 2);
+    g_string_append_c(out, displacement < 0 && !name ? '-' : '+');
+    if (name)
+        g_string_append(out, name);
+    else
+        append_number(out, (uint32_t)ABS(displacement), 2);
     g_string_append_c(out, ')');
 }
 
@@ -75,7 +78,7 @@ static void append_operand(const BkInstruction *instruction, BkZ80Operand operan
     if (bracketed)
         g_string_append_c(out, '(');
     if ((operand == Z80_AT_IX || operand == Z80_AT_IY) && form->displacement_at)
-        append_indexed(out, form, operand, bytes);
+        append_indexed(out, form, operand, bytes, name);
     else if (operand < Z80_BYTE)
         g_string_append(out, bk_z80_operand_names[operand]);
     else if (operand == Z80_BYTE || operand == Z80_AT_BYTE)

@@ -45,10 +45,19 @@ static void measure(const BkNode *node, BkProgress *progress, BkPo *strings) {
     bk_catalogue_collect(node, strings);
 }
 
+static void add_doubts(const BkNode *node, const char *path, GArray *doubts) {
+    guint first = doubts->len;
+    if (node->opening == BK_STEP_DONE && node->kind && node->kind->doubts)
+        node->kind->doubts(node, doubts);
+    for (guint i = first; i < doubts->len; i++)
+        g_array_index(doubts, BkPossibleAddress, i).node = path;
+}
+
 static BkProjectState *describe(const BkProject *project, const GPtrArray *nodes, bool graded) {
     BkProjectState *state = g_new(BkProjectState, 1);
     *state = (BkProjectState){g_new0(BkNodeState, nodes->len), nodes->len, project->catalogued};
     g_autoptr(BkPo) strings = bk_po_new();
+    GArray *doubts = g_array_new(FALSE, FALSE, sizeof(BkPossibleAddress));
     for (guint i = 0; i < nodes->len; i++) {
         const BkNode *node = nodes->pdata[i];
         state->nodes[i] = (BkNodeState){
@@ -61,7 +70,10 @@ static BkProjectState *describe(const BkProject *project, const GPtrArray *nodes
             .grade = graded ? grade(node) : BK_GRADE_OPAQUE,
         };
         measure(node, &state->progress, strings);
+        add_doubts(node, state->nodes[i].path, doubts);
     }
+    state->possible_address_count = doubts->len;
+    state->possible_addresses = (void *)g_array_free(doubts, FALSE);
     state->progress.strings = strings->entries->len;
     return state;
 }
@@ -94,6 +106,7 @@ void bk_project_state_free(BkProjectState *state) {
         return;
     for (size_t i = 0; i < state->node_count; i++)
         g_free(state->nodes[i].path);
+    g_free(state->possible_addresses);
     g_free(state->nodes);
     g_free(state);
 }

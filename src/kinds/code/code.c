@@ -14,6 +14,7 @@ void bk_code_free(void *model) {
     bk_analysis_free(code->analysis);
     g_clear_pointer(&code->annotations, g_hash_table_unref);
     g_clear_pointer(&code->items, g_array_unref);
+    bk_structures_free(code->structures);
     g_free(code->item_at);
     g_free(code->names);
     bk_assembly_free(code->assembly);
@@ -64,8 +65,9 @@ static void publish_references(BkNode *node, BkAnalysis *analysis) {
 static bool analyse(BkNode *node, BkCode *code, BkDiag *diag) {
     const BkCpu *cpu = code->analysis->cpu;
     code->annotations = bk_listing_annotations(node, code->arena, cpu->is_reserved, diag);
+    code->structures = bk_structures_read(node, diag);
     if (!load_bytes(node, code->analysis, diag) ||
-        !bk_code_apply_hints(node, code->analysis, diag) || !code->annotations)
+        !bk_code_apply_hints(node, code->analysis, diag) || !code->annotations || !code->structures)
         return false;
     bk_analysis_run(code->analysis);
     publish_references(node, code->analysis);
@@ -112,6 +114,17 @@ static void code_measure(const BkNode *node, BkProgress *progress) {
     }
 }
 
+static void code_doubts(const BkNode *node, GArray *out) {
+    const BkAnalysis *analysis = ((const BkCode *)node->model)->analysis;
+    for (guint i = 0; i < analysis->uses->len; i++) {
+        const BkUse *use = &g_array_index(analysis->uses, BkUse, i);
+        int64_t offset;
+        if (!use->certain && !bk_marked(analysis, use->from, BK_MARK_SETTLED) &&
+            bk_code_locate(node, use->target, &offset))
+            g_array_append_val(out, ((BkPossibleAddress){NULL, use->from, use->target}));
+    }
+}
+
 const BkKind bk_kind_code = {
     .name = "code",
     .summary = "Machine code and the data among it, as an assembly listing. As a part, it takes "
@@ -131,4 +144,5 @@ const BkKind bk_kind_code = {
     .recheck = bk_code_recheck,
     .audit = bk_code_audit,
     .measure = code_measure,
+    .doubts = code_doubts,
 };

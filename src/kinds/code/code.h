@@ -3,6 +3,7 @@
 
 #include "analysis/analysis.h"
 #include "cpu/assembly.h"
+#include "kinds/code/structures.h"
 #include "kinds/listing/listing.h"
 
 #define BK_CODE_SUFFIX ".asm"
@@ -29,9 +30,10 @@ typedef struct BkCode {
     BkArena *arena;
     BkAnalysis *analysis;
     GHashTable *annotations; /* address -> BkAnnotation */
-    GArray *items;           /* BkItem, in address order */
-    uint32_t *item_at;       /* by address: the start of the item that holds it */
-    const char **names;      /* by address: full names */
+    BkStructures *structures;
+    GArray *items;      /* BkItem, in address order */
+    uint32_t *item_at;  /* by address: the start of the item that holds it */
+    const char **names; /* by address: full names */
 
     BkAssembly *assembly;
     BkData *trial;  /* the host's bytes if nothing else changes */

@@ -3,6 +3,7 @@
 
 const BkFact bk_code_facts[] = {
     BK_LISTING_FACTS,
+    BK_STRUCTURE_FACTS,
     {"code", true, false, "code starts at A; with a range, all of it is code"},
     {"data", true, false, "not code"},
     {"text", true, false, "data that is text"},

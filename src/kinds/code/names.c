@@ -31,6 +31,21 @@ static void start_name(const BkNode *node, const BkAnalysis *analysis, uint32_t 
         *c = (char)(g_ascii_isalnum(*c) ? *c : '_');
 }
 
+/* Inside an array, a name is made of the array's, the index and the field. */
+static void invent_name(const BkNode *node, const BkCode *code, uint32_t address, GString *name) {
+    int64_t array = bk_structures_array_at(code->structures, address);
+    uint32_t start = array < 0 ? address : (uint32_t)array;
+    const BkAnnotation *given = start < address ? bk_code_annotation(code, start) : NULL;
+    if (given && given->name) {
+        g_strdelimit(g_string_assign(name, given->name)->str, ".", '_');
+    } else {
+        start_name(node, code->analysis, start, name);
+        bk_append_hex(g_string_append_c(name, '_'), start, 4);
+    }
+    if (start < address)
+        bk_structures_append_element(code->structures, address, name);
+}
+
 /* A use of an address inside a line is written from the line's own label. */
 static void mark_lines_that_hold_targets(BkCode *code) {
     BkAnalysis *analysis = code->analysis;
@@ -46,7 +61,7 @@ static bool report_twin(const BkCode *code, uint32_t earlier, uint32_t address, 
     const BkAnnotation *annotation = bk_code_annotation(code, address);
     if (!annotation || !annotation->name)
         annotation = bk_code_annotation(code, earlier);
-    return bk_error(diag, annotation->name_place,
+    return bk_error(diag, annotation ? annotation->name_place : bk_at(NULL),
                     "both 0x%04" PRIX32 " and 0x%04" PRIX32 " are called '%s'; rename one of them",
                     earlier, address, code->names[address]);
 }
@@ -56,7 +71,7 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
     mark_lines_that_hold_targets(code);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) name = g_string_new(NULL);
-    bool annotated = g_hash_table_size(code->annotations) > 0, ok = true;
+    bool annotated = node->notes->len > 0, ok = true;
     const char *scope = "";
     for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
         const BkAnnotation *annotation = annotated ? bk_code_annotation(code, address) : NULL;
@@ -66,10 +81,9 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
             g_string_append(g_string_assign(name, own && *annotation->name == '.' ? scope : ""),
                             annotation->name);
         else if (own ? is_label && bk_marked(analysis, address, LABEL_MARKS)
-                     : annotation || bk_marked(analysis, address, LABEL_MARKS & ~BK_MARK_ENTRY)) {
-            start_name(node, analysis, address, name);
-            bk_append_hex(g_string_append_c(name, '_'), address, 4);
-        } else
+                     : annotation || bk_marked(analysis, address, LABEL_MARKS & ~BK_MARK_ENTRY))
+            invent_name(node, code, address, name);
+        else
             continue;
         code->names[address] = bk_arena_text(code->arena, name->str, name->len);
         if (is_label && !(annotation && annotation->name && *annotation->name == '.'))
@@ -80,7 +94,7 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
         if (annotated)
             g_hash_table_insert(taken, (char *)code->names[address], GUINT_TO_POINTER(address));
     }
-    return ok;
+    return bk_structures_check_names(code->structures, taken, diag) && ok;
 }
 
 const char *bk_code_name_at(const BkNode *node, uint32_t address) {

@@ -47,7 +47,10 @@ static void write_values(const Writer *writer, uint32_t address, uint32_t count,
 static const char *operand_name(const Writer *writer, const BkInstruction *instruction) {
     const BkAnalysis *analysis = writer->analysis;
     if (!instruction->field_size)
-        return NULL;
+        return bk_structures_spell_displacement(writer->code->structures, analysis, instruction,
+                                                g_string_truncate(writer->operand, 0))
+                   ? writer->operand->str
+                   : NULL;
     if (bk_marked(analysis, instruction->address, BK_MARK_ADDRESS))
         return spell(writer, instruction->operand);
     bool is_variable = instruction->operand > UINT8_MAX &&
@@ -223,6 +226,7 @@ static bool ends_block(const BkAnalysis *analysis, BkItem previous, BkItem item)
 
 static void write_heading(const Writer *writer, const BkNode *node) {
     bk_listing_write_heading(writer->out, node);
+    bk_structures_write_equates(writer->code->structures, writer->out);
     for (guint i = 0; i < writer->code->items->len; i++) {
         if (g_array_index(writer->code->items, BkItem, i).type == BK_ITEM_PADDING) {
             g_string_append(writer->out, ZERO ": equ $\n");
