@@ -17,7 +17,8 @@ static void queue_path(BkExplorer *explorer, const BkPath *parent, uint32_t addr
 /* A guess may not spread to whatever its operands happen to point at. */
 static bool is_credible(const BkExplorer *explorer, uint32_t address, uint32_t reason) {
     return bk_marked(explorer->analysis, address, BK_MARK_OWN) &&
-           (!(reason & BK_MARK_GUESSED) || bk_model_score_run(explorer->model, address) > -6);
+           (!(reason & BK_MARK_GUESSED) ||
+            bk_model_score_run(explorer->model, address) > (reason & BK_MARK_DOUBTFUL ? -6 : -18));
 }
 
 void bk_explore_from(BkExplorer *explorer, uint32_t address, uint32_t reason) {

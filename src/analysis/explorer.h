@@ -72,8 +72,9 @@ enum {
     BK_SEEN_RESOLVED = 2, /* a jump that some path resolved */
     BK_SEEN_FAILED = 4,   /* one that some path could not, through no fault of its callers */
     BK_SEEN_INDIRECT = 8,
-    BK_SEEN_TOO_BIG = 16, /* a routine that a probe could not see the end of */
-    BK_SEEN_ACCESS = 32,  /* an instruction whose pointer some path knew */
+    BK_SEEN_TOO_BIG = 16,  /* a routine that a probe could not see the end of */
+    BK_SEEN_ACCESS = 32,   /* an instruction whose pointer some path knew */
+    BK_SEEN_READS_ON = 64, /* a routine that reads the bytes after its call */
 };
 
 /* Runs instructions, either to learn from them or in a replay. */

@@ -22,7 +22,8 @@ typedef struct Gap {
 
 static float start_cost(const Gap *gap, uint32_t address, bool after_code) {
     const BkAnalysis *analysis = gap->explorer->analysis;
-    if (after_code || bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED))
+    if ((after_code && !bk_marked(analysis, address, BK_MARK_READ)) ||
+        bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED))
         return COST_AFTER_CODE;
     uint32_t same = 0;
     const uint8_t *before = analysis->memory + address - 1;
@@ -65,6 +66,9 @@ static void score_cell(const Gap *gap, uint32_t address) {
                 bk_model_score_pair(gap->explorer->model, instruction.form, gap->cells[next].form);
         float cut =
             instruction.flow == BK_FLOW_CALL && !instruction.conditional ? rest - 7 : -INFINITY;
+        if (instruction.flow == BK_FLOW_CALL &&
+            (gap->explorer->notes[instruction.operand] & BK_SEEN_READS_ON))
+            cut = next < gap->end ? gap->cells[next].data : 0;
         cell->ends = next == gap->end || cut > onward;
         rest = MAX(onward, cut);
     }

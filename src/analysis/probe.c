@@ -235,13 +235,17 @@ static void probe_call(const BkStepper *stepper, const BkInstruction *call, Prob
         run(&probe, stepper, call->operand, &state, 0);
     if (!outer && probe.steps < 0 && !probe.inline_end && !probe.consumed)
         explorer->notes[call->operand] |= BK_SEEN_TOO_BIG;
+    if (probe.inline_end || (probe.consumed && !returns->count))
+        explorer->notes[call->operand] |= BK_SEEN_READS_ON;
     if (outer) {
         outer->steps -= MAX(before - probe.steps, 0) / 2;
         outer->index_written |= probe.index_written;
     }
     /* A loop that only an interrupt ends has no path to a return, and yet returns. */
     bool usual = probe.unfinished || (!returns->count && !probe.consumed);
-    if (probe.inline_end && (returns->count || probe.consumed))
+    /* An interpreter reads on past what the probe saw, so there the gap is judged instead. */
+    if (probe.inline_end && (returns->count || probe.consumed ||
+                             bk_model_score_run(explorer->model, probe.inline_end) < 3))
         usual = false;
     bool unseen_text = !bk_marked(explorer->analysis, call->operand, BK_MARK_OWN) &&
                        bk_looks_like_text(explorer->analysis, next);
