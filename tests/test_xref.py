@@ -116,3 +116,15 @@ def test_the_sample_game():
 def tombo_symbols():
     run("pasmo", "-I", ROOT / "examples/tombo", ROOT / "examples/tombo/revision1.asm", "tombo.bin", "tombo.sym")
     return {name: int(value, 16) for name, value in re.findall(r"(\w+)\s+EQU (\w+)H", Path("tombo.sym").read_text())}
+
+
+def test_tiles_that_no_map_picks():
+    profile = """
+        files:
+          game.bin:
+            parts:
+              font: {kind: tiles, at: 0..79, layout: gb}
+              screen: {kind: map, at: 80..81, columns: 2, tiles: font}
+    """
+    unpack(bytes(range(64)) + bytes(16) + bytes([0, 3]), profile)
+    assert [(found["address"], found["last"]) for found in unused("tiles")] == [(1, 2)]

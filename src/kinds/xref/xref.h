@@ -53,7 +53,7 @@ extern const char *const bk_seen_facts[BK_SEEN_COUNT];
 
 /* NULL for a node of a kind that refers to nothing. */
 BkReferrer *bk_referrer_new(const BkNode *node);
-void bk_referrer_free(void *referrer);
+void bk_referrer_free(void *item);
 BkLinks bk_links_from(const BkReferrer *referrer, uint32_t address);
 BkLinks bk_links_to(const BkReferrer *referrer, BkRange range);
 /* Whether an address of `owner` means the same thing in `other`. */
