@@ -100,3 +100,40 @@ def test_notes_declare_inline_arguments_and_override_guesses():
 
 def test_little_of_random_bytes_is_guessed_to_be_code():
     assert len(found_code(write("noise.bin", b"\xc9" + random.Random(3).randbytes(65535)), 0, [0])) < 1300
+
+
+STATEMENTS = """ld a,(0xE0{0:02X}) / inc a / ld (0xE0{0:02X}),a | ld hl,0xE1{0:02X} / dec (hl) / ret nz | ld (ix+{1}),{0} | xor a / ld (0xE005),a
+    | ld a,(ix+{1}) / and 15 / ret z | ld b,{1} / ld de,16 / add iy,de / djnz $-2 | call helper{1} | inc (ix+{1}) | ld de,0x03{0:02X} / rst 0x38
+    | ld l,(ix+3) / ld h,(ix+4) / add hl,bc | bit 7,(ix+{1}) / jp nz,helper{1} | push bc / call helper{1} / pop bc | cp {0} / ret c""".split("|")
+RESTARTS = """org 0 / jp state0 / org 0x18 / add a,l / ld l,a / ret nc / inc h / ret
+    org 0x28 / add a,a / rst 0x18 / ld e,(hl) / inc hl / ld d,(hl) / ret
+    org 0x30 / pop hl / rst 0x28 / ex de,hl / jp (hl) / org 0x38 / ld (0xED00),de / ret / org 0x60"""
+
+
+def state_machine(rng):
+    """Tables with no bound, each followed straight away by code that may be another's."""
+    body = lambda: " / ".join(s.format(rng.randrange(256), rng.randrange(1, 12)) for s in rng.choices(STATEMENTS, k=rng.randrange(1, 6)))
+    routines, count = [f"helper{n}: {body()} / ret" for n in range(1, 12)], 1
+    for state in range(300):
+        if state < count < 280 and (state == 0 or rng.random() < 0.15 or state == count - 1):
+            length = rng.choice([2, 3, 4, 5, 8, 14, 27])
+            index = rng.choice(["ld a,(0xE005)", "ld a,(ix+5)", "ld a,(ix+5) / and 31"])
+            targets = [count + n if rng.random() < 0.9 or n == 0 else count for n in range(length)]
+            routines.append(f"state{state}: {body()} / {index} / rst 0x30 / " + " / ".join(f"defw state{t}" for t in targets))
+            count += length
+        elif state < count:
+            routines.append(f"state{state}: {body()} / ret")
+    routines += [f"state{state}: {body()} / ret" for state in range(300, count)]
+    rng.shuffle(routines)
+    return "\n".join([RESTARTS, *routines])
+
+
+def test_unbounded_tables_end_in_the_right_place():
+    """A few entries are also likely code, so the bytes cannot settle every table."""
+    true = mistaken = 0
+    for seed in range(100, 112):
+        listing = bunkai("disasm", write("game.bin", program(state_machine(random.Random(seed))))).stdout
+        entries = set(re.findall(r"^(\w{4}):\w{4}\s+DEFW", run("pasmo", "-d", "source.asm", "x").stdout, re.MULTILINE))
+        true += len(entries)
+        mistaken += len(entries ^ set(re.findall(r"defw .*;@(\w{4})", listing)))
+    assert true > 3000 and mistaken < true * 0.03

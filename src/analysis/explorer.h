@@ -62,6 +62,7 @@ typedef struct BkExplorer {
     uint8_t *variable_use; /* by key */
     uint8_t *notes;        /* by address: the BK_SEEN flags */
     bool *barriers;        /* by address: no table may reach here; kept between attempts */
+    bool lenient;          /* nothing surer is left, so tables may take close calls */
     bool conflict;         /* flow ran into a table */
     int32_t vector_page;   /* of interrupt mode 2, or -1 */
     uint32_t inline_end;   /* one past the last byte read through a return address */
@@ -90,6 +91,7 @@ typedef struct BkStepper {
     uint32_t varied[2]; /* the unknowns that a replay sets */
     uint8_t values[2];
     uint32_t reads[2], read_count; /* the last bytes read through a varied address, newest first */
+    bool index_decided;            /* the last condition followed from a varied value */
     BkByte read_base;              /* the high byte of the newest such address */
 } BkStepper;
 
@@ -141,6 +143,10 @@ bool bk_find_table(BkStepper *stepper, BkWord word, bool of_code);
 
 /* tables.c: accepts one more entry of each open table. False if none grew. */
 bool bk_grow_tables(BkExplorer *explorer, bool of_code);
+/* Explores what is pending, growing the tables of code that it finds. */
+void bk_explore_with_tables(BkExplorer *explorer);
+/* Lets them try again, once more is known. */
+void bk_reopen_tables(BkExplorer *explorer);
 void bk_publish_tables(BkExplorer *explorer);
 
 /* likelihood.c: scores are log odds of code against data. */

@@ -51,11 +51,17 @@ static void explorer_clear(BkExplorer *explorer) {
 
 static void settle(BkExplorer *explorer) {
     for (uint32_t round = 0; round < MAX_ROUNDS; round++) {
-        do
-            bk_explore_pending(explorer);
-        while (bk_grow_tables(explorer, true));
+        bk_explore_with_tables(explorer);
         bk_follow_variables(explorer);
-        if (explorer->pending->len == 0)
+        /* What the others have found may vouch for an entry that was doubted. */
+        bk_reopen_tables(explorer);
+        if (bk_grow_tables(explorer, true) || explorer->pending->len)
+            continue;
+        bk_reopen_tables(explorer);
+        explorer->lenient = true;
+        bool grew = bk_grow_tables(explorer, true);
+        explorer->lenient = false;
+        if (!grew)
             break;
     }
     bk_explore_pending(explorer);
@@ -90,10 +96,12 @@ static void explore_given(BkExplorer *explorer) {
 static void guess(BkExplorer *explorer) {
     static const float thresholds[] = {40, 14, 5, 1.5F, 1.5F};
     for (size_t i = 0; i < G_N_ELEMENTS(thresholds); i++) {
+        if (i % 2 == 0 && i < 4) {
+            bk_model_learn(explorer->model);
+            settle(explorer);
+        }
         while (bk_grow_tables(explorer, false))
             continue;
-        if (i % 2 == 0 && i < 4)
-            bk_model_learn(explorer->model);
         if (bk_guess_code(explorer, thresholds[i]))
             settle(explorer);
         else if (thresholds[i] < 2)

@@ -102,7 +102,7 @@ static bool guess_in_gap(const Gap *gap, float threshold) {
             if (starts && !(gap->explorer->notes[start] & BK_SEEN_QUEUED)) {
                 bk_explore_from(gap->explorer, start, reason);
                 found |= gap->explorer->pending->len > 0;
-                bk_explore_pending(gap->explorer);
+                bk_explore_with_tables(gap->explorer);
             }
             starts = gap->cells[start].ends;
         }

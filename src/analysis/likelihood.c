@@ -294,24 +294,26 @@ float bk_model_score_pair(const BkModel *model, const void *first, const void *s
 float bk_model_score_run(const BkModel *model, uint32_t address) {
     enum { KNOWN_CODE = 50, CONVINCING = 20, JOINS_CODE = 2 };
     const BkAnalysis *analysis = model->analysis;
-    float total = 0;
-    for (uint32_t count = 0; count < LONGEST_RUN && total < CONVINCING; count++) {
+    float total = 0, up_to_call = -INFINITY;
+    for (uint32_t count = 0;
+         count < LONGEST_RUN && total < CONVINCING && total > up_to_call - CONVINCING; count++) {
         BkInstruction instruction;
         if (bk_marked(analysis, address, BK_MARK_START))
-            return count ? total + JOINS_CODE : KNOWN_CODE;
+            return count ? MAX(total + JOINS_CODE, up_to_call) : KNOWN_CODE;
         if (!bk_marked(analysis, address, BK_MARK_OWN) ||
             !bk_analysis_decode(analysis, address, &instruction))
-            return -INFINITY;
+            return up_to_call;
         total += bk_model_score(model, &instruction);
-        /* What follows a call may be its table or arguments. */
-        if (!bk_falls_through(&instruction) ||
-            (instruction.flow == BK_FLOW_CALL && !instruction.conditional &&
-             bk_marked(analysis, instruction.operand, BK_MARK_START | BK_MARK_CALLED) &&
-             (instruction.field_size || count)))
+        if (!bk_falls_through(&instruction))
             break;
+        /* What follows a call may be its table or arguments. */
+        if (instruction.flow == BK_FLOW_CALL && !instruction.conditional &&
+            bk_marked(analysis, instruction.operand, BK_MARK_START | BK_MARK_CALLED) &&
+            (instruction.field_size || count))
+            up_to_call = MAX(up_to_call, total);
         address += instruction.length;
     }
-    return total;
+    return MAX(total, up_to_call);
 }
 
 bool bk_looks_like_text(const BkAnalysis *analysis, uint32_t address) {

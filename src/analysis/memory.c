@@ -47,8 +47,16 @@ BkByte bk_read_variable(BkStepper *stepper, uint32_t key, uint32_t slot) {
     return byte;
 }
 
+/* Only pointers and plain copies are kept: a state that was just set may be any other next time. */
 void bk_write_variable(BkStepper *stepper, uint32_t key, BkByte byte) {
-    remember(stepper->state, key, byte);
+    const BkByte *old = recall(stepper->state, key);
+    /* Compilers keep their temporaries below the frame pointer. */
+    bool is_local = key >= BK_FIELD_KEY && key % 256 < 128;
+    if ((byte.tags & (BK_TAGS_OF_ORIGIN | BK_TAG_PRISTINE)) || is_local ||
+        (stepper->replaying && (byte.tags & (BK_TAG_VARIED | BK_TAG_MOVED)) == BK_TAG_VARIED))
+        remember(stepper->state, key, byte);
+    else if (old)
+        stepper->state->remembered_keys[old - stepper->state->remembered] = 0;
     if (!stepper->replaying && bk_is_known(byte) &&
         bk_first_time(stepper->explorer, byte.origin ^ byte.value, key, 1))
         g_array_append_val(stepper->explorer->stores, ((BkStore){key, byte}));

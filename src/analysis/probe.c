@@ -245,7 +245,7 @@ static void probe_call(const BkStepper *stepper, const BkInstruction *call, Prob
     bool usual = probe.unfinished || (!returns->count && !probe.consumed);
     /* An interpreter reads on past what the probe saw, so there the gap is judged instead. */
     if (probe.inline_end && (returns->count || probe.consumed ||
-                             bk_model_score_run(explorer->model, probe.inline_end) < 3))
+                             bk_model_score_run(explorer->model, probe.inline_end) < 12))
         usual = false;
     bool unseen_text = !bk_marked(explorer->analysis, call->operand, BK_MARK_OWN) &&
                        bk_looks_like_text(explorer->analysis, next);

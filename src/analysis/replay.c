@@ -86,6 +86,8 @@ static bool run_once(const Replay *replay, BkStepper *stepper, BkEntry *entry) {
             return describe_entry(stepper, NULL, entry);
         BkWord target = {0};
         BkTaken taken = bk_z80_step(stepper, &instruction, &target);
+        if (instruction.conditional && !stepper->index_decided)
+            taken = BK_MAYBE_TAKEN;
         if (at_goal && replay->of_code && instruction.flow == BK_FLOW_RETURN)
             target = bk_state_peek(stepper->state, address);
         if (at_goal && replay->of_code && describe_entry(stepper, &target, entry))
@@ -118,6 +120,56 @@ static void drop_overlaps(GArray *entries) {
     g_array_set_size(entries, kept);
 }
 
+static bool try_index(const Replay *replay, BkStepper *stepper, uint32_t index, BkTable *table,
+                      BkEntry *entry) {
+    stepper->values[0] = (uint8_t)index;
+    if (index >= MAX_ENTRIES || !run_once(replay, stepper, entry))
+        return false;
+    if (stepper->read_count && (stepper->read_base.tags & (BK_TAG_LOADED | BK_TAG_RETURN)))
+        table->from = stepper->read_base.origin;
+    else if (!entry->stored && (replay->word.high.tags & BK_TAG_LOADED))
+        table->from = replay->word.high.origin;
+    return true;
+}
+
+static BkEntry word_entry(const BkAnalysis *analysis, uint32_t address) {
+    address = MIN(address, analysis->cpu->address_count - 1);
+    return (BkEntry){address, address + 1, bk_analysis_word(analysis, address), true};
+}
+
+static bool is_word_at(const Replay *replay, BkStepper *stepper, uint32_t index, uint32_t address,
+                       BkTable *table) {
+    BkEntry entry, wanted = word_entry(stepper->explorer->analysis, address);
+    return try_index(replay, stepper, index, table, &entry) && entry.low_at == wanted.low_at &&
+           entry.high_at == wanted.high_at && entry.target == wanted.target;
+}
+
+/* Evenly spaced words, the usual case, need only a search for where a mask or check ends them. */
+static bool list_even_entries(const Replay *replay, BkStepper *stepper, BkTable *table) {
+    BkEntry first, second;
+    if (!try_index(replay, stepper, 0, table, &first) ||
+        !try_index(replay, stepper, 1, table, &second) || second.low_at <= first.low_at)
+        return false;
+    uint32_t stride = second.low_at - first.low_at, good = 0, bad = MAX_ENTRIES;
+    while (good + 1 < bad) {
+        uint32_t middle = MIN((good + bad) / 2, good * 2 + 1);
+        *(is_word_at(replay, stepper, middle, first.low_at + middle * stride, table) ? &good
+                                                                                     : &bad) =
+            middle;
+    }
+    bool refused = !try_index(replay, stepper, bad, table, &second);
+    if (good == 0 || (refused && try_index(replay, stepper, bad + 1, table, &second)))
+        return false;
+    for (uint32_t i = 0; i <= good; i++)
+        g_array_append_vals(
+            table->entries,
+            (BkEntry[]){word_entry(stepper->explorer->analysis, first.low_at + i * stride)}, 1);
+    table->exact =
+        refused && bad < MAX_ENTRIES / 2 &&
+        bk_marked(stepper->explorer->analysis, first.low_at + bad * stride + 1, BK_MARK_OWN);
+    return true;
+}
+
 static BkTable *list_entries(const Replay *replay, uint32_t index, uint32_t other) {
     BkState state;
     BkStepper stepper = {replay->goal->explorer, NULL, &state, .replaying = true,
@@ -125,21 +177,19 @@ static BkTable *list_entries(const Replay *replay, uint32_t index, uint32_t othe
     BkTable *table = g_new(BkTable, 1);
     *table = (BkTable){replay->goal->address, stepper.explorer->reason, replay->of_code,
                        .entries = g_array_new(FALSE, FALSE, sizeof(BkEntry))};
-    uint32_t refused = 0;
-    for (uint32_t value = 0; value < MAX_ENTRIES; value++) {
+    if (!list_even_entries(replay, &stepper, table)) {
         BkEntry entry;
-        stepper.values[0] = (uint8_t)value;
-        if (!run_once(replay, &stepper, &entry)) {
-            refused++;
-            continue;
+        uint32_t last = 0;
+        for (uint32_t value = 0; value < MAX_ENTRIES; value++) {
+            if (try_index(replay, &stepper, value, table, &entry)) {
+                g_array_append_val(table->entries, entry);
+                last = MAX(last, entry.high_at);
+            }
         }
-        if (stepper.read_count && (stepper.read_base.tags & (BK_TAG_LOADED | BK_TAG_RETURN)))
-            table->from = stepper.read_base.origin;
-        else if (!entry.stored && (replay->word.high.tags & BK_TAG_LOADED))
-            table->from = replay->word.high.origin;
-        g_array_append_val(table->entries, entry);
+        /* Indexes that run off the end of the program are refused too, but not by the code. */
+        table->exact = table->entries->len < MAX_ENTRIES / 2 && stepper.explorer->fuel > 0 &&
+                       bk_marked(stepper.explorer->analysis, last + 2, BK_MARK_OWN);
     }
-    table->exact = refused > MAX_ENTRIES / 2;
     drop_overlaps(table->entries);
     return table;
 }
@@ -153,9 +203,10 @@ static void free_table(BkTable *table) {
 /* With a constant index there is one entry; a table that follows its call has more all the same. */
 static BkTable *table_after_call(const BkStepper *stepper, BkWord word) {
     const BkAnalysis *analysis = stepper->explorer->analysis;
-    BkByte top = stepper->path->state.stack[0];
-    for (const BkPath *path = stepper->path; path && !(top.tags & BK_TAG_RETURN);
-         path = path->parent)
+    BkByte top = {0};
+    const BkPath *path = stepper->path;
+    for (size_t i = 0; i < MAX_CHAIN && path && !(top.tags & BK_TAG_RETURN);
+         i++, path = path->parent)
         top = bk_state_peek(&path->state, 0).high;
     BkInstruction call;
     if (!(word.low.tags & BK_TAG_STORED) || word.high.origin != word.low.origin + 1 ||
@@ -170,8 +221,7 @@ static BkTable *table_after_call(const BkStepper *stepper, BkWord word) {
                        .entries = g_array_new(FALSE, FALSE, sizeof(BkEntry))};
     for (uint32_t at = start; at < start + MAX_ENTRIES && bk_marked(analysis, at + 1, BK_MARK_OWN);
          at += 2)
-        g_array_append_val(table->entries,
-                           ((BkEntry){at, at + 1, bk_analysis_word(analysis, at), true}));
+        g_array_append_vals(table->entries, (BkEntry[]){word_entry(analysis, at)}, 1);
     return table;
 }
 
@@ -191,6 +241,11 @@ static BkTable *best_table(const BkStepper *stepper, BkWord word, bool of_code) 
     return best;
 }
 
+static bool starts_alike(const BkTable *a, const BkTable *b) {
+    return b->entries->len == 0 || g_array_index(a->entries, BkEntry, 0).low_at <=
+                                       g_array_index(b->entries, BkEntry, 0).low_at + 1;
+}
+
 bool bk_find_table(BkStepper *stepper, BkWord word, bool of_code) {
     BkExplorer *explorer = stepper->explorer;
     uint8_t tags = word.low.tags | word.high.tags;
@@ -203,7 +258,17 @@ bool bk_find_table(BkStepper *stepper, BkWord word, bool of_code) {
     if (!bk_first_time(explorer, of_code ? stepper->address : 0, key, 10))
         return !bk_first_time(explorer, of_code ? stepper->address : 0, key, 11) &&
                (explorer->notes[stepper->address] & BK_SEEN_RESOLVED);
-    BkTable *table = known ? table_after_call(stepper, word) : best_table(stepper, word, of_code);
+    BkTable *table = known ? NULL : best_table(stepper, word, of_code);
+    BkTable *after_call = of_code ? table_after_call(stepper, word) : NULL;
+    /* Earlier tests may rule out its first entries on this path, but it starts at the call. */
+    bool starts_late = after_call && table &&
+                       (!table->entries->len ||
+                        (table->from == after_call->from && !starts_alike(table, after_call)));
+    if (known || starts_late) {
+        free_table(table);
+        table = g_steal_pointer(&after_call);
+    }
+    free_table(after_call);
     if (!table || table->entries->len == 0) {
         free_table(table);
         return false;

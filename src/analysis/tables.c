@@ -2,6 +2,8 @@
  * a time, and each stops at whatever the others and the flow have claimed. */
 #include "analysis/explorer.h"
 
+#include <math.h>
+
 enum {
     CLAIMED = BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_TEXT | BK_MARK_NUMBER,
     STARTS_SOMETHING =
@@ -21,6 +23,45 @@ static bool is_available(const BkExplorer *explorer, const BkTable *table, uint3
                       CLAIMED | (first || table->exact ? 0 : STARTS_SOMETHING));
 }
 
+static bool follows_a_jump(const BkAnalysis *analysis, uint32_t address) {
+    for (uint32_t back = 1; back <= MIN(3, address); back++) {
+        BkInstruction before;
+        if (bk_analysis_decode(analysis, address - back, &before) && before.length == back &&
+            !bk_falls_through(&before) &&
+            bk_marked(analysis, address - 1, BK_MARK_CODE) ==
+                bk_marked(analysis, address - back, BK_MARK_START))
+            return true;
+    }
+    return false;
+}
+
+/* Few addresses come straight after a return, a jump or a table, and most routines do. */
+static bool follows_an_end(const BkAnalysis *analysis, const BkTable *table, uint32_t address) {
+    uint32_t start = entry_at(table, 0)->low_at;
+    if (address < 4 || !bk_marked(analysis, address - 1, BK_MARK_OWN) ||
+        bk_marked(analysis, address - 1, BK_MARK_TABLE) ||
+        (address > start && address < start + 128 && (address - start) % 2 == 0))
+        return true;
+    return follows_a_jump(analysis, address) ||
+           (!bk_marked(analysis, address - 1, BK_MARK_CODE) &&
+            (follows_a_jump(analysis, bk_analysis_word(analysis, address - 2)) ||
+             follows_a_jump(analysis, bk_analysis_word(analysis, address - 4))));
+}
+
+static float score_ahead(const BkExplorer *explorer, uint32_t address, uint32_t end) {
+    BkInstruction instruction = {.flow = BK_FLOW_NEXT};
+    float total = 0;
+    for (; address < end && bk_falls_through(&instruction) &&
+           !bk_marked(explorer->analysis, address, BK_MARK_START);
+         address += instruction.length) {
+        if (!bk_marked(explorer->analysis, address, BK_MARK_OWN) ||
+            !bk_analysis_decode(explorer->analysis, address, &instruction))
+            return -INFINITY;
+        total += bk_model_score(explorer->model, &instruction);
+    }
+    return total;
+}
+
 static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guint index) {
     const BkAnalysis *analysis = explorer->analysis;
     const BkEntry *entry = entry_at(table, index);
@@ -29,12 +70,14 @@ static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guin
         return score > -12;
     if (entry->stored && (entry->target == entry->low_at || entry->target == entry->high_at))
         return false;
+    bool starts_routine = follows_an_end(analysis, table, entry->target);
+    float evidence = score < -8 ? -100.0F : starts_routine ? 5 : score < -4 ? -100.0F : -1;
     /* The entry's bytes may as well be the start of the code that follows the table. */
-    float rival =
-        entry->stored ? bk_model_score_run(explorer->model, MIN(entry->low_at, entry->high_at)) : 0;
-    if (bk_is_mid_routine(analysis, entry->target))
-        return rival < 2;
-    return bk_marked(analysis, entry->target, BK_MARK_START) || score > (rival > 8 ? 3 : -4);
+    uint32_t first = MIN(entry->low_at, entry->high_at),
+             size = entry->low_at == entry->high_at ? 1 : 2;
+    float rival = score_ahead(explorer, first, first + 12) -
+                  MAX(score_ahead(explorer, first + size, first + 12), 0);
+    return evidence > rival + (explorer->lenient ? 0 : 4);
 }
 
 static bool leads_to_data(const BkAnalysis *analysis, const BkTable *table, guint index) {
@@ -110,6 +153,17 @@ static bool grow(BkExplorer *explorer, BkTable *table) {
         table->closed = true;
     table->end += !table->closed;
     return !table->closed;
+}
+
+void bk_explore_with_tables(BkExplorer *explorer) {
+    do
+        bk_explore_pending(explorer);
+    while (bk_grow_tables(explorer, true));
+}
+
+void bk_reopen_tables(BkExplorer *explorer) {
+    for (guint i = 0; i < explorer->tables->len; i++)
+        ((BkTable *)explorer->tables->pdata[i])->closed = false;
 }
 
 bool bk_grow_tables(BkExplorer *explorer, bool of_code) {

@@ -291,11 +291,13 @@ static BkTaken test(const Step *step) {
         return BK_TAKEN;
     if (step->form->mnemonic == Z80_DJNZ) {
         step->r[B] = bk_derive(step->r[B], nothing, step->r[B].value - 1U);
+        step->stepper->index_decided = step->r[B].tags & BK_TAG_VARIED;
         return bk_is_known(step->r[B]) ? (BkTaken)(step->r[B].value != 0) : BK_MAYBE_TAKEN;
     }
     BkByte flag = condition == Z80_C || condition == Z80_IF_NC ? step->r[CARRY]
                   : condition <= Z80_IF_Z                      ? step->r[ZERO]
                                                                : opaque;
+    step->stepper->index_decided = flag.tags & BK_TAG_VARIED;
     return bk_is_known(flag)
                ? (BkTaken)(flag.value == (condition == Z80_C || condition == Z80_IF_Z))
                : BK_MAYBE_TAKEN;
