@@ -142,3 +142,12 @@ def test_json_gives_the_addresses_of_code():
     image = write("in.bin", bytes.fromhex("c30680 414243 3e01 c9"))
     result = bunkai_json("disasm", image, "--cpu", "z80", "--load", "$8000", "--entry", "8000h")
     assert result == {"code": [[0x8000, 0x8002], [0x8006, 0x8008]]}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_bytes_that_are_dense_with_dispatch(seed):
+    rng = random.Random(seed)
+    size = rng.choice([300, 4000, 30000])
+    common = bytes.fromhex("e9e1e3c9cdf7195e5623ebe57e666f213a8716005fff33fed018")
+    image = bytes(rng.choice(common) if rng.random() < 0.7 else rng.randrange(rng.choice([256, size // 256 + 1])) for _ in range(size))
+    list_and_reassemble(image, rng.sample(range(size), 40))

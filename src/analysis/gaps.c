@@ -25,6 +25,8 @@ static float start_cost(const Gap *gap, uint32_t address, bool after_code) {
     if ((after_code && !bk_marked(analysis, address, BK_MARK_READ)) ||
         bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED))
         return COST_AFTER_CODE;
+    if (address == gap->first)
+        return COST_IN_DATA;
     uint32_t same = 0;
     const uint8_t *before = analysis->memory + address - 1;
     while (same < FILLER && address - same > gap->first && *(before - same) == *before &&

@@ -62,7 +62,20 @@ static float score_ahead(const BkExplorer *explorer, uint32_t address, uint32_t 
     return total;
 }
 
-static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guint index) {
+/* Of the two entries after this one, how many in a row would start a routine. */
+static uint32_t count_supporters(const BkExplorer *explorer, const BkTable *table, guint index) {
+    uint32_t count = 0;
+    for (; count < 2 && ++index < table->entries->len; count++) {
+        const BkEntry *entry = entry_at(table, index);
+        if (!is_available(explorer, table, entry->low_at, false) ||
+            !follows_an_end(explorer->analysis, table, entry->target) ||
+            bk_model_score_run(explorer->model, entry->target) < -4)
+            break;
+    }
+    return count;
+}
+
+static bool leads_to_code(BkExplorer *explorer, const BkTable *table, guint index) {
     const BkAnalysis *analysis = explorer->analysis;
     const BkEntry *entry = entry_at(table, index);
     float score = bk_model_score_run(explorer->model, entry->target);
@@ -70,6 +83,12 @@ static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guin
         return score > -12;
     if (entry->stored && (entry->target == entry->low_at || entry->target == entry->high_at))
         return false;
+    uint32_t supporters = count_supporters(explorer, table, index);
+    /* Then it is the other table that ran on too far. */
+    if (supporters == 2 && bk_marked(analysis, entry->target, BK_MARK_TABLE)) {
+        explorer->conflict |= !explorer->barriers[entry->target];
+        explorer->barriers[entry->target] = true;
+    }
     bool starts_routine = follows_an_end(analysis, table, entry->target);
     float evidence = score < -8 ? -100.0F : starts_routine ? 5 : score < -4 ? -100.0F : -1;
     /* The entry's bytes may as well be the start of the code that follows the table. */
@@ -77,7 +96,7 @@ static bool leads_to_code(const BkExplorer *explorer, const BkTable *table, guin
              size = entry->low_at == entry->high_at ? 1 : 2;
     float rival = score_ahead(explorer, first, first + 12) -
                   MAX(score_ahead(explorer, first + size, first + 12), 0);
-    return evidence > rival + (explorer->lenient ? 0 : 4);
+    return evidence + 5 * (float)supporters > rival + (explorer->lenient ? 0 : 4);
 }
 
 static bool leads_to_data(const BkAnalysis *analysis, const BkTable *table, guint index) {
@@ -101,7 +120,7 @@ static bool continues_code(const BkExplorer *explorer, const BkTable *table, gui
             (this.form == first.form && !bk_marked(analysis, target, BK_MARK_CALLED)));
 }
 
-static bool fits(const BkExplorer *explorer, const BkTable *table, guint index) {
+static bool fits(BkExplorer *explorer, const BkTable *table, guint index) {
     const BkEntry *entry = entry_at(table, index);
     if (!entry->stored)
         return continues_code(explorer, table, index);
@@ -113,7 +132,7 @@ static bool fits(const BkExplorer *explorer, const BkTable *table, guint index) 
 }
 
 /* An unused entry is often zero, or leads out of the program. */
-static bool is_gap(const BkExplorer *explorer, const BkTable *table, guint index) {
+static bool is_gap(BkExplorer *explorer, const BkTable *table, guint index) {
     const BkEntry *entry = entry_at(table, index);
     if (!entry->stored || !is_available(explorer, table, entry->low_at, index == table->first) ||
         !is_available(explorer, table, entry->high_at, true))
@@ -191,6 +210,10 @@ static void publish_entry(BkAnalysis *analysis, const BkTable *table, const BkEn
     if (entry->low_at + 1 == entry->high_at &&
         bk_analysis_word(analysis, entry->low_at) == entry->target) {
         analysis->marks[entry->low_at] |= BK_MARK_POINTER | (table->of_code ? BK_MARK_BY_TABLE : 0);
+    } else if (entry->low_at != entry->high_at &&
+               analysis->memory[entry->low_at] != (entry->target & 0xFF)) {
+        /* A 16-bit offset stays data, which the build then asks about. */
+        analysis->marks[table->from] |= BK_MARK_UNRESOLVED;
     } else if (entry->low_at != entry->high_at) {
         use.form = BK_USE_LOW;
         publish_byte(analysis, use);

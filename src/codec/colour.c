@@ -2,7 +2,6 @@
 
 enum { MAX_CHANNEL_BITS = 8, MAX_SHARED_BITS = 4 };
 
-static const char *const endians[] = {"little", "big", NULL};
 static const char *const channel_names[] = {"red", "green", "blue"};
 
 static const BkKey channel_keys[] = {
@@ -15,7 +14,7 @@ static const BkKey channel_keys[] = {
 
 const BkKey bk_colour_format_keys[] = {
     {"size", BK_KEY_NUMBER, 0, "bytes in a colour's word; 1 by default", .limits = {1, 4}},
-    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = endians},
+    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = bk_endian_names},
     {"split", BK_KEY_FLAG, 0, "whether each byte has a table of its own, as with several PROMs"},
     {"red", BK_KEY_MAP, BK_REQUIRED, "what drives red", .keys = channel_keys},
     {"green", BK_KEY_MAP, BK_REQUIRED, "what drives green", .keys = channel_keys},
@@ -83,9 +82,10 @@ bool bk_colour_format_read(const BkYaml *spec, BkColourFormat *format, BkDiag *d
     g_autoptr(BkArena) arena = bk_arena_new();
     if (!(spec = bk_presets_resolve(&bk_colour_presets, spec, arena, diag)))
         return false;
-    *format = (BkColourFormat){.size = (uint32_t)bk_yaml_int(spec, "size", 1),
-                               .endian = (BkEndian)bk_yaml_choice(spec, "endian", endians, 0),
-                               .split = bk_yaml_flag(spec, "split", false)};
+    *format =
+        (BkColourFormat){.size = (uint32_t)bk_yaml_int(spec, "size", 1),
+                         .endian = (BkEndian)bk_yaml_choice(spec, "endian", bk_endian_names, 0),
+                         .split = bk_yaml_flag(spec, "split", false)};
     bool ok = true;
     for (size_t i = 0; i < 3; i++)
         ok &= read_channel(bk_yaml_get(spec, channel_names[i]), format->size, &format->channels[i],

@@ -2,11 +2,9 @@
 
 #include "project/tilemaps.h"
 
-static const char *const endians[] = {"little", "big", NULL};
-
 static const BkKey map_keys[] = {
     {"size", BK_KEY_NUMBER, BK_REQUIRED, "bytes in a cell", .limits = {1, 4}},
-    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = endians},
+    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = bk_endian_names},
     {"order", BK_KEY_CHOICE, 0, "how cells follow each other", .choices = bk_cell_orders},
     {"tile", BK_KEY_TEXT, BK_REQUIRED | BK_MANY, "the bits of the tile's number, lowest first"},
     {"set", BK_KEY_TEXT, BK_MANY, "those of the palette's"},
@@ -69,7 +67,7 @@ BkTarget *bk_target_open(const char *argument, BkDiag *diag) {
     target->map = (BkTilemap){.blocks = 1,
                               .by_columns = bk_yaml_choice(map, "order", bk_cell_orders, 0),
                               .size = (uint32_t)bk_yaml_int(map, "size", 1),
-                              .endian = (BkEndian)bk_yaml_choice(map, "endian", endians, 0),
+                              .endian = (BkEndian)bk_yaml_choice(map, "endian", bk_endian_names, 0),
                               .table_count = 1};
     if (!spec || !check_words(spec, diag) ||
         !bk_layout_read(bk_yaml_get(spec, "layout"), &target->layout, diag) ||

@@ -3,7 +3,8 @@
 #include "kinds/code/code.h"
 
 #define INDENT "    "
-/* GNU as takes only a difference of labels as a count, hence this label for address 0. */
+/* A label for address 0: GNU as takes only a difference of labels as a count, and only a label as
+ * the target of a relative jump. */
 #define ZERO "address_zero"
 
 typedef struct Writer {
@@ -51,6 +52,10 @@ static const char *operand_name(const Writer *writer, const BkInstruction *instr
                                                 g_string_truncate(writer->operand, 0))
                    ? writer->operand->str
                    : NULL;
+    if (instruction->field_size == 1 && !bk_marked(analysis, instruction->operand, BK_MARK_OWN))
+        return g_string_prepend(
+                   g_string_assign(writer->operand, spell(writer, instruction->operand)), ZERO "+")
+            ->str;
     if (bk_marked(analysis, instruction->address, BK_MARK_ADDRESS))
         return spell(writer, instruction->operand);
     bool is_variable = instruction->operand > UINT8_MAX &&
@@ -224,15 +229,23 @@ static bool ends_block(const BkAnalysis *analysis, BkItem previous, BkItem item)
            !bk_falls_through(&instruction);
 }
 
+static bool needs_zero(const BkCode *code) {
+    for (guint i = 0; i < code->items->len; i++)
+        if (g_array_index(code->items, BkItem, i).type == BK_ITEM_PADDING)
+            return true;
+    for (guint i = 0; i < code->analysis->uses->len; i++) {
+        const BkUse *use = &g_array_index(code->analysis->uses, BkUse, i);
+        if (use->field_size == 1 && !bk_marked(code->analysis, use->target, BK_MARK_OWN))
+            return true;
+    }
+    return false;
+}
+
 static void write_heading(const Writer *writer, const BkNode *node) {
     bk_listing_write_heading(writer->out, node);
     bk_structures_write_equates(writer->code->structures, writer->out);
-    for (guint i = 0; i < writer->code->items->len; i++) {
-        if (g_array_index(writer->code->items, BkItem, i).type == BK_ITEM_PADDING) {
-            g_string_append(writer->out, ZERO ": equ $\n");
-            break;
-        }
-    }
+    if (needs_zero(writer->code))
+        g_string_append(writer->out, ZERO ": equ $\n");
     for (uint32_t address = 0; address < writer->analysis->cpu->address_count; address++)
         if (writer->code->names[address] && !bk_marked(writer->analysis, address, BK_MARK_OWN))
             write_equate(writer, address, NULL);

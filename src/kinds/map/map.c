@@ -5,8 +5,6 @@
 
 #include <jansson.h>
 
-static const char *const endians[] = {"little", "big", NULL};
-
 static const BkKey field_keys[] = {
     {"tile", BK_KEY_TEXT, BK_MANY,
      "the bits that pick a tile or meta-tile, lowest first; by default the rest of the first "
@@ -23,7 +21,7 @@ static const BkKey field_keys[] = {
     {"tiles", BK_KEY_TEXT, 0, "the path of the `tiles` node that the cells pick from"}, \
     {"metatiles", BK_KEY_TEXT, 0, "or of the `metatiles` node"}, \
     {"cell_size", BK_KEY_NUMBER, 0, "bytes in a cell; 1 by default", .limits = {1, 4}}, \
-    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = endians}, \
+    {"endian", BK_KEY_CHOICE, 0, "their order", .choices = bk_endian_names}, \
     {"attributes", BK_KEY_NUMBER, BK_MANY, \
      "offsets, counted like `at`, of tables that each add a higher byte to every cell"}, \
     {"cell", BK_KEY_MAP, 0, "what a cell's bits mean", .keys = field_keys}, \

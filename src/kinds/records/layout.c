@@ -3,7 +3,6 @@
 
 enum { MAX_STRIDE = 1 << 16, MAX_CELLS = 1 << 24, MAX_BCD_SIZE = 7, INTEGER_TYPES = 8 };
 
-static const char *const endians[] = {"little", "big", NULL};
 /* Those after the integers are in the order of BkFieldType. */
 static const char *const types[] = {"u8",  "u16", "u24",     "u32",  "s8",    "s16",      "s24",
                                     "s32", "bcd", "pointer", "text", "bytes", "checksum", NULL};
@@ -14,7 +13,7 @@ static const BkKey field_keys[] = {
      .limits = {0, MAX_STRIDE}},
     {"size", BK_KEY_NUMBER, 0, "bytes of `bcd`, `text`, `bytes` or `checksum`",
      .limits = {1, MAX_STRIDE}},
-    {"endian", BK_KEY_CHOICE, 0, "byte order, if not the table's", .choices = endians},
+    {"endian", BK_KEY_CHOICE, 0, "byte order, if not the table's", .choices = bk_endian_names},
     {"bits", BK_KEY_RANGE, 0, "the bits of an integer, 0 being the lowest", .limits = {0, 31}},
     {"hex", BK_KEY_FLAG, 0, "show an integer in hex"},
     {"values", BK_KEY_TEXT, BK_NAMED, "names for an integer's values, as `0: fire`"},
@@ -35,7 +34,7 @@ const BkKey bk_record_keys[] = {
     {"count", BK_KEY_NUMBER, 0, "records; as many as fit by default", .limits = {1, MAX_CELLS}},
     {"stride", BK_KEY_NUMBER, 0, "bytes from one record to the next, if the fields leave a gap",
      .limits = {1, MAX_STRIDE}},
-    {"endian", BK_KEY_CHOICE, 0, "byte order; little by default", .choices = endians},
+    {"endian", BK_KEY_CHOICE, 0, "byte order; little by default", .choices = bk_endian_names},
     BK_CHARSET_KEYS,
     {0},
 };
@@ -96,13 +95,13 @@ static void read_checksum(const BkYaml *spec, BkRecordField *field) {
 static bool read_field(const BkNode *node, const BkYaml *spec, BkArena *arena, BkRecordField *field,
                        BkDiag *diag) {
     int32_t type = bk_yaml_choice(spec, spec->type == BK_YAML_MAP ? "type" : NULL, types, 0);
-    int32_t endian = bk_yaml_choice(node->options, "endian", endians, BK_LITTLE);
+    int32_t endian = bk_yaml_choice(node->options, "endian", bk_endian_names, BK_LITTLE);
     *field = (BkRecordField){
         .name = spec->key,
         .place = spec->place,
         .type = (BkFieldType)MAX(type - INTEGER_TYPES + 1, 0),
         .size = (uint32_t)(type < INTEGER_TYPES ? type % 4 + 1 : bk_yaml_int(spec, "size", 1)),
-        .endian = (BkEndian)bk_yaml_choice(spec, "endian", endians, endian),
+        .endian = (BkEndian)bk_yaml_choice(spec, "endian", bk_endian_names, endian),
         .is_signed = type < INTEGER_TYPES && types[type][0] == 's',
         .is_hex = bk_yaml_flag(spec, "hex", false),
         .values = bk_yaml_get(spec, "values"),
@@ -112,7 +111,8 @@ static bool read_field(const BkNode *node, const BkYaml *spec, BkArena *arena, B
     if (field->type == BK_FIELD_POINTER) {
         const BkYaml *format = bk_yaml_get(spec, "pointer");
         field->pointer = bk_pointer_format(format, node->load);
-        field->endian = (BkEndian)bk_yaml_choice(format, "endian", endians, (int32_t)field->endian);
+        field->endian =
+            (BkEndian)bk_yaml_choice(format, "endian", bk_endian_names, (int32_t)field->endian);
         field->pointer.endian = field->endian;
         field->size = field->pointer.size;
         field->is_hex = true;
