@@ -235,3 +235,62 @@ def test_cbios_with_its_profile():
     rom = (Path("out") / CBIOS.name).read_bytes()
     assert rom[0x1A7A:0x1A7C] == b"\x00\x11" and rom[0x1BBF:0x23BF] == CBIOS.read_bytes()[0x1BBF:0x23BF]
     assert rom[int.from_bytes(rom[0x1A7C:0x1A7E], "little") :].startswith(b"THERE IS NO BASIC IN THIS MACHINE.\0")
+
+
+def routine(text, label):
+    return re.search(rf"{label}:\n.*?    ret .*?\n", text, re.S)[0]
+
+
+def twin(text):
+    return routine(text, "sub_800B").replace("_800", "_twin").replace("0x04", "0x09")
+
+
+REARRANGEMENTS = {
+    "routine copied above": lambda t: t.replace("sub_800B:", twin(t) + "sub_800B:"),
+    "routine copied below": lambda t: t.replace(routine(t, "sub_800B"), routine(t, "sub_800B") + twin(t)),
+    "first line replaced": lambda t: re.sub(r".*;@800B.*", "    ld b,9", t),
+    "first line deleted": lambda t: re.sub(r".*;@800B.*\n", "", t),
+    "label moved down": lambda t: re.sub(r"(sub_800B:\n)(.*\n)", r"\2\1", t),
+}
+
+
+@pytest.mark.parametrize("change", REARRANGEMENTS.values(), ids=REARRANGEMENTS)
+def test_naming_an_address_in_the_notes_never_changes_rearranged_code(change):
+    unpack_program(PLAIN)
+    LISTING.write_text(change(LISTING.read_text()))
+    wanted = pasmo(LISTING)
+    note("0x800B name work", "0x800D name again")
+    for _ in range(3):
+        assert build() == wanted
+        bunkai("unpack", "work")
+    assert "twin" not in Path("work/notes.txt").read_text()
+
+
+def test_a_pointer_in_another_part_follows_the_original_and_not_its_copy():
+    source = "org 0x8000 / defw work / start: call work / jr start / work: ld b,4 / inc b / ret"
+    unpack(program(source), """
+        files:
+          game.bin:
+            load: 0x8000
+            max_size: 100
+            parts:
+              head: {kind: code, cpu: z80, at: 0..1}
+              main: {kind: code, cpu: z80, at: 2..10, entries: [0x8002]}
+        """)
+    note("0x8000..0x8001 pointer", node="game.bin/head")
+    bunkai("unpack", "work")
+    copy = routine(LISTING.read_text(), "sub_8007").replace("sub_8007", "twin")
+    replace(LISTING, "sub_8007:", copy + "sub_8007:")
+    assert build() == program(source.replace("work: ", "ld b,4 / inc b / ret / work: "))
+
+
+def test_building_after_renaming_only_a_definition_says_to_unpack():
+    unpack_program(PLAIN)
+    replace(LISTING, "sub_800B:", "work:")
+    assert "'sub_800B' was renamed to 'work'; run 'bunkai unpack'" in refused("build", "work", "-o", "out")
+
+
+def test_a_label_renamed_to_a_constant_is_reported_at_its_line():
+    unpack_program(PLAIN)
+    replace(LISTING, "sub_800B:", "ram_C000:")
+    assert re.search(r"main.asm:\d+: error: 'ram_C000' is already defined", refused("unpack", "work"))

@@ -52,6 +52,12 @@ static bool try_link(const BkNode *node, BkCode *code, BkDiag *diag) {
     return true;
 }
 
+static BkRevision revision(const BkNode *node, const char *name, const char *text, char **base) {
+    if (!*base)
+        *base = g_string_free(bk_code_write_listing(node), FALSE);
+    return (BkRevision){node->path, name, *base, text};
+}
+
 void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     g_autofree char *text = bk_import_text(in, BK_CODE_SUFFIX, diag);
     if (!text)
@@ -60,13 +66,21 @@ void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     BkCode *code = g_new0(BkCode, 1);
     bool ok;
     const char *name = bk_import_name(in, BK_CODE_SUFFIX);
-    code->assembly =
-        bk_assembly_new(original->analysis->cpu, text, name, bk_import_folder(in), &ok, diag);
+    g_autofree char *base = NULL, *unmarked = NULL;
+    if (bk_listing_repeats_marks(text)) {
+        BkRevision file = revision(node, name, text, &base);
+        unmarked = bk_listing_unmark_copies(&file);
+    }
+    code->assembly = bk_assembly_new(original->analysis->cpu, unmarked ? unmarked : text, name,
+                                     bk_import_folder(in), &ok, diag);
     if (ok && code->assembly->statements->len == 0 && node->extents->len)
         ok = bk_error(diag, bk_at(name),
                       "this listing is empty; delete it and unpack again to restore it");
-    if (!check_sections(node, code->assembly, diag) || !try_link(node, code, diag) || !ok)
+    if (!check_sections(node, code->assembly, diag) || !try_link(node, code, diag) || !ok) {
         g_clear_pointer(&code, bk_code_free);
+        BkRevision file = revision(node, name, text, &base);
+        bk_listing_explain_renames(&file, diag);
+    }
     return code;
 }
 

@@ -27,20 +27,13 @@ static void claim(Tracer *tracer, guint index, int64_t address) {
     tracer->claimed[address] = true;
 }
 
-/* Of lines that were copied with their mark, the one that follows its old neighbour is the old one.
- */
 static void claim_marks(Tracer *tracer) {
-    g_autofree int64_t *marks = g_new(int64_t, tracer->count + 1);
     for (guint i = 0; i < tracer->count; i++) {
-        marks[i] = bk_listing_mark(tracer->lines[i].comment);
+        int64_t mark = bk_listing_mark(tracer->lines[i].comment);
         tracer->origins[i] = NEW;
+        if (is_free(tracer, mark))
+            claim(tracer, i, mark);
     }
-    for (guint i = 1; i < tracer->count; i++)
-        if (is_free(tracer, marks[i]) && marks[i - 1] + tracer->lines[i - 1].size == marks[i])
-            claim(tracer, i, marks[i]);
-    for (guint i = 0; i < tracer->count; i++)
-        if (tracer->origins[i] == NEW && is_free(tracer, marks[i]))
-            claim(tracer, i, marks[i]);
 }
 
 static bool resembles(const Tracer *tracer, guint index, uint32_t address) {

@@ -6,14 +6,14 @@ static bool check_distinct_labels(const BkOutline *mine, const char *file, BkDia
     bool ok = true;
     for (guint i = 0; i < mine->lines->len; i++) {
         BkLine *line = bk_outline_line(mine, i);
-        if (line->type != BK_LINE_LABEL)
+        if (!line->defines)
             continue;
-        const BkLine *earlier = g_hash_table_lookup(seen, line->text);
+        const BkLine *earlier = g_hash_table_lookup(seen, line->defines);
         if (earlier)
             ok = bk_error(diag, bk_at_line(file, line->number),
                           "'%s' is already defined on line %" PRIu32 "; rename one of them",
-                          line->text, earlier->number);
-        g_hash_table_insert(seen, (char *)line->text, line);
+                          line->defines, earlier->number);
+        g_hash_table_insert(seen, (char *)line->defines, line);
     }
     return ok;
 }
@@ -38,4 +38,29 @@ bool bk_listing_harvest(const BkRevision *file, BkNotes *notes, BkDiag *diag) {
                          diag);
     }
     return true;
+}
+
+void bk_listing_explain_renames(const BkRevision *file, BkDiag *diag) {
+    g_autoptr(BkOutline) base = bk_outline_new(file->base, NULL);
+    g_autoptr(BkOutline) mine = bk_outline_new(file->mine, base);
+    for (guint i = 0; i < mine->lines->len; i++) {
+        const BkLine *line = bk_outline_line(mine, i);
+        if (line->type != BK_LINE_STATEMENT)
+            continue;
+        BkLexer lexer;
+        for (bk_lex_start(&lexer, line->text, bk_at(NULL), NULL); lexer.token.type != BK_TOKEN_END;
+             bk_lex_next(&lexer)) {
+            g_autofree char *old = g_strndup(lexer.token.text, lexer.token.length);
+            void *address;
+            if (g_hash_table_contains(mine->defined, old) ||
+                !g_hash_table_lookup_extended(base->addresses, old, NULL, &address) ||
+                !g_hash_table_contains(mine->full_names, address))
+                continue;
+            bk_note(
+                diag, bk_at_line(file->name, line->number),
+                "'%s' was renamed to '%s'; run 'bunkai unpack' on the project to rename its uses",
+                old, (const char *)g_hash_table_lookup(mine->full_names, address));
+            g_hash_table_remove(base->addresses, old);
+        }
+    }
 }

@@ -36,5 +36,12 @@ int64_t bk_listing_mark(const char *comment);
 /* How a label is written inside `scope`: without the scope, if it is local to it. */
 const char *bk_listing_spell(const char *name, const char *scope);
 
+/* Whether a mark may stand on several lines. Quick, and needs no generated listing. */
+bool bk_listing_repeats_marks(const char *text);
+/* Owned: the user's text, line for line, with the marks taken off lines that are copies. */
+char *bk_listing_unmark_copies(const BkRevision *file);
+/* For a listing that does not assemble: names the labels renamed only where they are defined. */
+void bk_listing_explain_renames(const BkRevision *file, BkDiag *diag);
+
 bool bk_listing_harvest(const BkRevision *file, BkNotes *notes, BkDiag *diag);
 char *bk_listing_merge(const BkRevision *file, const char *fresh);

@@ -10,13 +10,15 @@ typedef struct Side {
     GPtrArray *lines; /* those that take part */
 } Side;
 
-/* A use may still have the name from before its label was renamed. */
+/* A use may still have the name from before its label was renamed. An old name that the
+ * user has put somewhere else is the user's own. */
 static int64_t address_of(const Side *side, const BkLine *line, BkToken token, GString *scratch) {
     g_string_append_len(g_string_assign(scratch, *token.text == '.' ? line->scope : ""), token.text,
                         token.length);
     void *address;
     if (g_hash_table_lookup_extended(side->outline->addresses, scratch->str, NULL, &address) ||
-        g_hash_table_lookup_extended(side->base->addresses, scratch->str, NULL, &address))
+        (!g_hash_table_contains(side->outline->defined, scratch->str) &&
+         g_hash_table_lookup_extended(side->base->addresses, scratch->str, NULL, &address)))
         return GPOINTER_TO_UINT(address);
     return -1;
 }

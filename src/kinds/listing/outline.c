@@ -64,7 +64,16 @@ static void add_comment_line(BkOutline *outline, BkLine line, const char *text,
     g_array_append_val(outline->lines, line);
 }
 
+static const char *equated_name(BkArena *arena, const char *scope, BkLexer lexer) {
+    BkToken name = lexer.token;
+    bk_lex_next(&lexer);
+    bk_lex_accept(&lexer, ':');
+    bool equates = bk_token_is(lexer.token, "equ") || bk_lex_at(&lexer, '=');
+    return name.type == BK_TOKEN_NAME && equates ? full_name(arena, scope, name) : NULL;
+}
+
 static void add_statement(BkOutline *outline, BkLine line, const char *text, BkLexer *lexer) {
+    line.defines = equated_name(outline->arena, line.scope, *lexer);
     const char *end = lexer->cursor;
     for (; lexer->token.type != BK_TOKEN_END; bk_lex_next(lexer))
         end = lexer->cursor;
@@ -92,7 +101,7 @@ static void add_line(BkOutline *outline, const char *text, uint32_t number, cons
     while (at_label(&lexer, &after)) {
         BkLine label = line;
         label.type = BK_LINE_LABEL;
-        label.text = full_name(outline->arena, *scope, lexer.token);
+        label.defines = label.text = full_name(outline->arena, *scope, lexer.token);
         line.scope = *scope = *lexer.token.text == '.' ? *scope : label.text;
         text = strchr(lexer.cursor, ':') + 1;
         lexer = after;
@@ -121,7 +130,6 @@ static void record_name(BkOutline *outline, BkAnnotation *annotation, const char
 typedef struct Linker {
     BkOutline *outline;
     const BkOutline *base;
-    GHashTable *defined; /* the labels of this listing */
 } Linker;
 
 static bool base_address(const Linker *linker, const char *name, int64_t *address) {
@@ -137,7 +145,7 @@ static bool base_address(const Linker *linker, const char *name, int64_t *addres
 static BkLine *choose_label(const Linker *linker, guint first, guint attached, guint last) {
     int64_t address = bk_outline_line(linker->outline, last)->address, known;
     const char *old = linker->base ? bk_outline_get(linker->base->full_names, address) : NULL;
-    bool renamed = old && !g_hash_table_contains(linker->defined, old);
+    bool renamed = old && !g_hash_table_contains(linker->outline->defined, old);
     BkLine *chosen = NULL;
     for (guint i = first; i < last; i++) {
         BkLine *line = bk_outline_line(linker->outline, i);
@@ -155,17 +163,6 @@ static BkLine *choose_label(const Linker *linker, guint first, guint attached, g
     return chosen;
 }
 
-static void link_equate(BkOutline *outline, BkAnnotation *annotation, const BkLine *statement) {
-    BkLexer lexer;
-    bk_lex_start(&lexer, statement->text, bk_at(NULL), NULL);
-    BkToken name = lexer.token;
-    bk_lex_next(&lexer);
-    bk_lex_accept(&lexer, ':');
-    if (name.type == BK_TOKEN_NAME && (bk_token_is(lexer.token, "equ") || bk_lex_at(&lexer, '=')))
-        record_name(outline, annotation, full_name(outline->arena, statement->scope, name),
-                    statement);
-}
-
 static void link_statement(const Linker *linker, guint first, guint attached, guint last) {
     BkOutline *outline = linker->outline;
     const BkLine *statement = bk_outline_line(outline, last);
@@ -174,7 +171,8 @@ static void link_statement(const Linker *linker, guint first, guint attached, gu
     g_hash_table_insert(outline->annotations, GUINT_TO_POINTER(statement->address), annotation);
     g_hash_table_insert(outline->remarks, GUINT_TO_POINTER(statement->address),
                         (char *)statement->remark);
-    link_equate(outline, annotation, statement);
+    if (statement->defines)
+        record_name(outline, annotation, statement->defines, statement);
     BkLine *label = annotation->name ? NULL : choose_label(linker, first, attached, last);
     if (label) {
         label->address = statement->address;
@@ -197,16 +195,17 @@ static void link_statement(const Linker *linker, guint first, guint attached, gu
 }
 
 static void link_lines(BkOutline *outline, const BkOutline *base) {
-    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < outline->lines->len; i++)
-        if (bk_outline_line(outline, i)->type == BK_LINE_LABEL)
-            g_hash_table_add(defined, (char *)bk_outline_line(outline, i)->text);
-    Linker linker = {outline, base, defined};
+        if (bk_outline_line(outline, i)->defines)
+            g_hash_table_add(outline->defined, (char *)bk_outline_line(outline, i)->defines);
+    if (base)
+        bk_outline_find_copies(outline, base);
+    Linker linker = {outline, base};
     for (guint i = 0, first = 0, attached = 0; i < outline->lines->len; i++) {
         BkLine *line = bk_outline_line(outline, i);
         if (line->type != BK_LINE_STATEMENT)
             continue;
-        /* A line that was copied with its mark, or has a mark that was made up, is new code. */
+        /* A line whose mark is taken, or was made up, is new code. */
         if (line->address >= 0 && (bk_outline_get(outline->annotations, line->address) ||
                                    (base && !bk_outline_get(base->annotations, line->address))))
             line->address = -1;
@@ -225,7 +224,8 @@ BkOutline *bk_outline_new(const char *text, const BkOutline *base) {
                            g_hash_table_new(NULL, NULL),
                            g_hash_table_new(g_str_hash, g_str_equal),
                            g_hash_table_new(NULL, NULL),
-                           g_hash_table_new(NULL, NULL)};
+                           g_hash_table_new(NULL, NULL),
+                           g_hash_table_new(g_str_hash, g_str_equal)};
     g_autofree char **lines = bk_split_lines(text);
     const char *scope = "";
     for (uint32_t i = 0; lines[i]; i++)
@@ -241,6 +241,7 @@ void bk_outline_free(BkOutline *outline) {
     g_hash_table_unref(outline->addresses);
     g_hash_table_unref(outline->full_names);
     g_hash_table_unref(outline->remarks);
+    g_hash_table_unref(outline->defined);
     g_array_unref(outline->lines);
     bk_arena_free(outline->arena);
     g_free(outline);

@@ -18,9 +18,11 @@ typedef struct BkLine {
     const char *tail;    /* the comment as typed, with the blanks before it; or "" */
     const char *comment; /* the user's words in it, or NULL */
     const char *remark;
-    const char *scope; /* the last label that is not local */
+    const char *defines; /* the full name of a label or constant, or NULL */
+    const char *scope;   /* the last label that is not local */
     /* The original address that it belongs to, or -1 if it is the user's own. */
     int64_t address;
+    bool is_copy; /* it has the mark of another line */
 } BkLine;
 
 typedef struct BkOutline {
@@ -30,11 +32,14 @@ typedef struct BkOutline {
     GHashTable *addresses;   /* full name -> address */
     GHashTable *full_names;  /* address -> full name */
     GHashTable *remarks;     /* address -> remark */
+    GHashTable *defined;     /* the full names of all its labels and constants */
 } BkOutline;
 
 /* `base` is NULL for generated text. Given, it tells renamed labels from new ones. */
 BkOutline *bk_outline_new(const char *text, const BkOutline *base);
 void bk_outline_free(BkOutline *outline);
+/* Of statements with the same mark, leaves it to the one that is most likely the original. */
+void bk_outline_find_copies(BkOutline *outline, const BkOutline *base);
 
 static inline BkLine *bk_outline_line(const BkOutline *outline, size_t index) {
     return &g_array_index(outline->lines, BkLine, index);

@@ -110,6 +110,10 @@ static void link_and_join(BkScriptAssembler *assembler, BkScript *edited) {
     add_jumps(assembler, space->fragments->pdata[0], code_start);
     check_unknown_bytes(assembler, code_start);
     if (!bk_link_run(link, assembler->diag)) {
+        g_autofree char *base = g_string_free(bk_script_write_listing(node), FALSE);
+        bk_listing_explain_renames(
+            &(BkRevision){node->path, edited->listing_name, base, edited->listing},
+            assembler->diag);
         assembler->ok = false;
         return;
     }
