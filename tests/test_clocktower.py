@@ -225,3 +225,22 @@ def test_a_map_is_drawn_with_the_bitmap_that_the_script_names():
     assert picture.crop((0, 0, 16, 16)).tobytes() == sheet.convert("RGB").crop((16, 16, 32, 32)).tobytes()
     bunkai("build", "work", "-o", "out")
     assert snapshot("out") == snapshot("game")
+
+
+@pytest.mark.parametrize("text", ["One", "Hi\nソ"])
+@pytest.mark.parametrize("above", [False, True])
+def test_a_translated_line_can_be_copied_and_reworded(text, above):
+    unpack()
+    translate(lambda original: "Uno" if original == text else "")
+    (line,) = re.findall(rf'.*"{text[:2]}.*\n', SCRIPT.read_text())
+    copy = re.sub('".*"', '"New"', line)
+    replace(SCRIPT, line, copy + line if above else line + copy)
+    pieces, at = SMALL.copy(), SMALL.index(text)
+    pieces[at - 1 : at + 2] = message("New") + message("Uno") if above else message("Uno") + message("New")
+    assert build() == link(pieces)
+
+
+def test_building_after_renaming_only_a_definition_says_to_unpack():
+    unpack()
+    replace(SCRIPT, "scene_1:", "hall:")
+    assert "'scene_1' was renamed to 'hall'" in fails()

@@ -7,29 +7,38 @@ typedef enum Evidence { UNDER_OTHER_LABEL, NO_EVIDENCE, HAS_OLD_LABEL } Evidence
 typedef struct Candidate {
     BkLine *line;
     Evidence evidence;
+    bool unchanged;
     guint run; /* index of the first candidate of those that follow each other as they used to */
     guint run_length; /* only in that first one */
 } Candidate;
 
-/* Owned: address -> the statement before it. */
-static GHashTable *predecessors(const BkOutline *base) {
-    GHashTable *table = g_hash_table_new(NULL, NULL);
-    BkLine *previous = NULL;
+typedef struct Original {
+    const char *text;
+    int64_t previous; /* the address of the statement before it */
+} Original;
+
+/* Owned: address -> Original. */
+static GHashTable *list_originals(const BkOutline *base) {
+    GHashTable *table = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    int64_t previous = -1;
     for (guint i = 0; i < base->lines->len; i++) {
-        BkLine *line = bk_outline_line(base, i);
+        const BkLine *line = bk_outline_line(base, i);
         if (line->type != BK_LINE_STATEMENT || line->address < 0)
             continue;
-        g_hash_table_insert(table, GUINT_TO_POINTER(line->address), previous);
-        previous = line;
+        Original original = {line->text, previous};
+        g_hash_table_insert(table, GUINT_TO_POINTER(line->address),
+                            g_memdup2(&original, sizeof original));
+        previous = line->address;
     }
     return table;
 }
 
-/* Whether the statement at `index`, or a line since the last marked one, defines `name`. */
+/* Whether the statement at `index`, or a line since the last other mark, defines `name`. */
 static bool is_headed_by(const BkOutline *outline, guint index, const char *name) {
+    int64_t address = bk_outline_line(outline, index)->address;
     for (guint i = index + 1; i-- > 0;) {
         const BkLine *line = bk_outline_line(outline, i);
-        if (i < index && line->type == BK_LINE_STATEMENT && line->address >= 0)
+        if (line->type == BK_LINE_STATEMENT && line->address >= 0 && line->address != address)
             break;
         if (g_strcmp0(line->defines, name) == 0)
             return true;
@@ -38,17 +47,20 @@ static bool is_headed_by(const BkOutline *outline, guint index, const char *name
 }
 
 static GArray *list_candidates(const BkOutline *outline, const BkOutline *base) {
-    g_autoptr(GHashTable) before = predecessors(base);
+    g_autoptr(GHashTable) originals = list_originals(base);
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Candidate));
     Candidate last = {0};
     for (guint i = 0; i < outline->lines->len; i++) {
         BkLine *line = bk_outline_line(outline, i);
         if (line->type != BK_LINE_STATEMENT || line->address < 0)
             continue;
-        Candidate next = {line, NO_EVIDENCE, all->len, 0};
-        const BkLine *neighbour = bk_outline_get(before, line->address);
-        if (neighbour && last.line && neighbour->address == last.line->address)
-            next = (Candidate){line, MIN(last.evidence, NO_EVIDENCE), last.run, 0};
+        const Original *was = bk_outline_get(originals, line->address);
+        Candidate next = {line, NO_EVIDENCE, was && strcmp(was->text, line->text) == 0, all->len,
+                          0};
+        if (was && last.line && was->previous == last.line->address) {
+            next.evidence = MIN(last.evidence, NO_EVIDENCE);
+            next.run = last.run;
+        }
         const char *old = bk_outline_get(base->full_names, line->address);
         if (old && g_hash_table_contains(outline->defined, old))
             next.evidence = is_headed_by(outline, i, old) ? HAS_OLD_LABEL : UNDER_OTHER_LABEL;
@@ -62,6 +74,8 @@ static GArray *list_candidates(const BkOutline *outline, const BkOutline *base) 
 static bool is_likelier(const GArray *all, const Candidate *a, const Candidate *b) {
     if (a->evidence != b->evidence)
         return a->evidence > b->evidence;
+    if (a->unchanged != b->unchanged || a->evidence == HAS_OLD_LABEL)
+        return a->unchanged && !b->unchanged;
     return g_array_index(all, Candidate, a->run).run_length >
            g_array_index(all, Candidate, b->run).run_length;
 }

@@ -130,6 +130,7 @@ static void record_name(BkOutline *outline, BkAnnotation *annotation, const char
 typedef struct Linker {
     BkOutline *outline;
     const BkOutline *base;
+    GHashTable *labelled; /* addresses whose statement has a label of any name */
 } Linker;
 
 static bool base_address(const Linker *linker, const char *name, int64_t *address) {
@@ -154,7 +155,10 @@ static BkLine *choose_label(const Linker *linker, guint first, guint attached, g
         bool is_old = base_address(linker, line->text, &known);
         if (is_old && known == address)
             return line;
-        bool available = !is_old || i >= attached;
+        /* An old name is free only once its own address has another. */
+        bool available =
+            !is_old ||
+            (i >= attached && g_hash_table_contains(linker->labelled, GUINT_TO_POINTER(known)));
         if (available && (renamed || (!old && !is_old && i >= attached)) &&
             (!chosen || i >= attached) &&
             !(chosen && chosen >= bk_outline_line(linker->outline, attached)))
@@ -194,13 +198,26 @@ static void link_statement(const Linker *linker, guint first, guint attached, gu
     }
 }
 
+static GHashTable *labelled_addresses(const BkOutline *outline, const BkOutline *base) {
+    GHashTable *addresses = g_hash_table_new(NULL, NULL);
+    bool labelled = false;
+    for (guint i = 0; base && i < outline->lines->len; i++) {
+        const BkLine *line = bk_outline_line(outline, i);
+        if (line->type == BK_LINE_STATEMENT && labelled && line->address >= 0)
+            g_hash_table_add(addresses, GUINT_TO_POINTER(line->address));
+        labelled = line->type == BK_LINE_LABEL || (labelled && line->type != BK_LINE_STATEMENT);
+    }
+    return addresses;
+}
+
 static void link_lines(BkOutline *outline, const BkOutline *base) {
     for (guint i = 0; i < outline->lines->len; i++)
         if (bk_outline_line(outline, i)->defines)
             g_hash_table_add(outline->defined, (char *)bk_outline_line(outline, i)->defines);
     if (base)
         bk_outline_find_copies(outline, base);
-    Linker linker = {outline, base};
+    g_autoptr(GHashTable) labelled = labelled_addresses(outline, base);
+    Linker linker = {outline, base, labelled};
     for (guint i = 0, first = 0, attached = 0; i < outline->lines->len; i++) {
         BkLine *line = bk_outline_line(outline, i);
         if (line->type != BK_LINE_STATEMENT)

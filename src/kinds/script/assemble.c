@@ -110,10 +110,6 @@ static void link_and_join(BkScriptAssembler *assembler, BkScript *edited) {
     add_jumps(assembler, space->fragments->pdata[0], code_start);
     check_unknown_bytes(assembler, code_start);
     if (!bk_link_run(link, assembler->diag)) {
-        g_autofree char *base = g_string_free(bk_script_write_listing(node), FALSE);
-        bk_listing_explain_renames(
-            &(BkRevision){node->path, edited->listing_name, base, edited->listing},
-            assembler->diag);
         assembler->ok = false;
         return;
     }
@@ -123,6 +119,22 @@ static void link_and_join(BkScriptAssembler *assembler, BkScript *edited) {
     edited->built_table = apart ? g_steal_pointer(&table) : NULL;
     record_layout(assembler->assembly, edited, code_start);
     assembler->ok &= check_size(node, edited, assembler->diag);
+}
+
+static bool read_listing(const BkNode *node, const BkScript *edited, BkAssembly *assembly) {
+    if (!bk_listing_repeats_marks(edited->listing))
+        return bk_assembly_read(assembly, edited->listing, edited->listing_name);
+    g_autofree char *base = g_string_free(bk_script_write_listing(node), FALSE);
+    g_autofree char *unmarked = bk_listing_unmark_copies(
+        &(BkRevision){node->path, edited->listing_name, base, edited->listing});
+    return bk_assembly_read(assembly, unmarked, edited->listing_name);
+}
+
+static bool explain_failure(const BkNode *node, const BkScript *edited, BkDiag *diag) {
+    g_autofree char *base = g_string_free(bk_script_write_listing(node), FALSE);
+    bk_listing_explain_renames(
+        &(BkRevision){node->path, edited->listing_name, base, edited->listing}, diag);
+    return false;
 }
 
 bool bk_script_assemble(const BkNode *node, BkScript *edited, bool forced, BkDiag *diag) {
@@ -148,7 +160,7 @@ bool bk_script_assemble(const BkNode *node, BkScript *edited, bool forced, BkDia
     g_autoptr(BkAssembly) assembly = assembler.assembly =
         bk_assembly_begin(&assembler.cpu, edited->listing_name, edited->folder, diag);
     define_banks(&assembler);
-    bool parsed = bk_assembly_read(assembly, edited->listing, edited->listing_name);
+    bool parsed = read_listing(node, edited, assembly);
     if (parsed && assembly->statements->len == 0 && original->instructions->len)
         parsed = bk_error(diag, bk_at(edited->listing_name),
                           "this listing is empty; delete it and unpack again to restore it");
@@ -161,5 +173,5 @@ bool bk_script_assemble(const BkNode *node, BkScript *edited, bool forced, BkDia
     link_and_join(&assembler, edited);
     if (parsed)
         bk_script_warn_of_lost_translations(&assembler);
-    return parsed && assembler.ok;
+    return (parsed && assembler.ok) || explain_failure(node, edited, diag);
 }
