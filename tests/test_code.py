@@ -250,6 +250,7 @@ REARRANGEMENTS = {
     "routine copied below": lambda t: t.replace(routine(t, "sub_800B"), routine(t, "sub_800B") + twin(t)),
     "first line replaced": lambda t: re.sub(r".*;@800B.*", "    ld b,9", t),
     "first line deleted": lambda t: re.sub(r".*;@800B.*\n", "", t),
+    "label moved onto another": lambda t: t.replace("sub_800B:\n", "").replace("loc_800D", "sub_800B"),
     "label moved down": lambda t: re.sub(r"(sub_800B:\n)(.*\n)", r"\2\1", t),
 }
 
@@ -266,7 +267,8 @@ def test_naming_an_address_in_the_notes_never_changes_rearranged_code(change):
     assert "twin" not in Path("work/notes.txt").read_text()
 
 
-def test_a_pointer_in_another_part_follows_the_original_and_not_its_copy():
+@pytest.mark.parametrize("change", ["copy above", "insert beneath the label", "rename it too"])
+def test_a_pointer_in_another_part_follows_its_label(change):
     source = "org 0x8000 / defw work / start: call work / jr start / work: ld b,4 / inc b / ret"
     unpack(program(source), """
         files:
@@ -279,9 +281,15 @@ def test_a_pointer_in_another_part_follows_the_original_and_not_its_copy():
         """)
     note("0x8000..0x8001 pointer", node="game.bin/head")
     bunkai("unpack", "work")
-    copy = routine(LISTING.read_text(), "sub_8007").replace("sub_8007", "twin")
-    replace(LISTING, "sub_8007:", copy + "sub_8007:")
-    assert build() == program(source.replace("work: ", "ld b,4 / inc b / ret / work: "))
+    if change == "copy above":
+        copy = routine(LISTING.read_text(), "sub_8007").replace("sub_8007", "twin")
+        replace(LISTING, "sub_8007:", copy + "sub_8007:")
+        assert build() == program(source.replace("work: ", "ld b,4 / inc b / ret / work: "))
+    else:
+        insert_before(0x8007, "di")
+        if change == "rename it too":
+            LISTING.write_text(LISTING.read_text().replace("sub_8007", "work"))
+        assert build() == program(source.replace("work: ", "work: di / "))
 
 
 def test_building_after_renaming_only_a_definition_says_to_unpack():

@@ -115,7 +115,7 @@ static void define(BkAssembly *assembly, BkToken name, BkLexer *lexer) {
             g_array_append_val(assembly->equates, ((BkEquate){symbol, lexer->comment}));
     } else {
         value = bk_expr_number(assembly->arena, bk_assembly_address(assembly));
-        symbol->is_label = true;
+        symbol->is_label = assembly->label_waits = true;
         if (*name.text != '.')
             assembly->scope = symbol->name;
     }
@@ -178,6 +178,8 @@ static bool read_line(BkAssembly *assembly, const char *line, BkPlace place) {
     if (!assembly->line.size && !assembly->line.elastic)
         return ok;
     assembly->line.comment = lexer.comment;
+    assembly->line.labelled = assembly->label_waits;
+    assembly->label_waits = false;
     g_array_append_val(assembly->statements, assembly->line);
     int64_t end = bk_assembly_address(assembly), limit = assembly->cpu->address_count;
     if (end > limit && end - assembly->line.size <= limit)

@@ -12,6 +12,7 @@ typedef struct BkStatement {
     const void *form;    /* NULL for data */
     const char *comment; /* as bk_lex gives it, or NULL */
     bool elastic;        /* a fill whose length depends on where it starts */
+    bool labelled;
 } BkStatement;
 
 typedef struct BkSection {
@@ -37,6 +38,7 @@ struct BkAssembly {
     const char *confine;
     BkStatement line; /* being assembled */
     bool used_here, ended;
+    bool label_waits;  /* for the next statement */
     const char *scope; /* the last label that is not local */
     GString *scratch;
     GArray *choices;

@@ -19,6 +19,7 @@ static void free_space(void *item) {
     bk_image_free(space->image);
     g_ptr_array_unref(space->fragments);
     g_hash_table_unref(space->symbolic);
+    g_hash_table_unref(space->landings);
     GArray *arrays[] = {space->free,      space->origins, space->references,
                         space->checksums, space->vacated, space->shifted};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
@@ -54,6 +55,7 @@ BkSpace *bk_link_add_space(BkLink *link, const char *name, BkData *original) {
         .max_size = (int64_t)bk_data_size(original),
         .free = bk_ranges_new(),
         .fragments = g_ptr_array_new_with_free_func(free_fragment),
+        .landings = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .origins = g_array_new(FALSE, FALSE, sizeof(BkOrigin)),
         .references = g_array_new(FALSE, FALSE, sizeof(BkReference)),
         .checksums = g_array_new(FALSE, FALSE, sizeof(BkChecksum)),

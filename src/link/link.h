@@ -80,7 +80,8 @@ struct BkSpace {
     BkRanges *free;
     GPtrArray *fragments;
     GArray *origins, *references, *checksums;
-    BkRanges *vacated; /* original offsets that only `origins` account for */
+    BkRanges *vacated;    /* original offsets that only `origins` account for */
+    GHashTable *landings; /* original offset -> BkOrigin; see bk_space_land */
 
     BkImage *image;       /* set by bk_link_run, as are the rest */
     GHashTable *symbolic; /* offsets of fixups that depend on labels */
@@ -104,11 +105,15 @@ void bk_space_put(BkSpace *space, int64_t offset, BkSpan bytes, BkPlace place);
 void bk_space_vacate(BkSpace *space, BkRange range);
 /* Says that the original bytes in `range` now lie at `at` in `fragment`. */
 void bk_space_carry(BkSpace *space, BkRange range, const BkFragment *fragment, int64_t at);
+/* Says that what pointed at an original byte now points at `at` in `fragment`, before that byte. */
+void bk_space_land(BkSpace *space, int64_t original, const BkFragment *fragment, int64_t at);
 void bk_space_add_reference(BkSpace *space, BkReference reference);
 void bk_space_add_checksum(BkSpace *space, BkChecksum checksum);
 
 /* After placing: where an original byte now lies. False if it is gone. */
 bool bk_space_where(const BkSpace *space, int64_t original, int64_t *now);
+/* The same for the target of a pointer, which takes in what was inserted beneath its label. */
+bool bk_space_where_target(const BkSpace *space, int64_t original, int64_t *now);
 bool bk_space_where_site(const BkSpace *space, uint32_t size, BkPointerSite original,
                          BkPointerSite *now);
 /* After linking: whether a stored value is still there, unchanged and not under a symbolic fixup.

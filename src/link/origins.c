@@ -15,6 +15,12 @@ void bk_space_carry(BkSpace *space, BkRange range, const BkFragment *fragment, i
         g_array_append_val(origins, ((BkOrigin){range, fragment, at}));
 }
 
+void bk_space_land(BkSpace *space, int64_t original, const BkFragment *fragment, int64_t at) {
+    BkOrigin landing = {{original, original}, fragment, at};
+    g_hash_table_insert(space->landings, GSIZE_TO_POINTER(original),
+                        g_memdup2(&landing, sizeof landing));
+}
+
 static int compare_origins(const void *a, const void *b) {
     int64_t left = ((const BkOrigin *)a)->range.first, right = ((const BkOrigin *)b)->range.first;
     return (left > right) - (left < right);
@@ -48,6 +54,14 @@ bool bk_space_where(const BkSpace *space, int64_t original, int64_t *now) {
             high = middle;
     }
     return false;
+}
+
+bool bk_space_where_target(const BkSpace *space, int64_t original, int64_t *now) {
+    const BkOrigin *landing = g_hash_table_lookup(space->landings, GSIZE_TO_POINTER(original));
+    if (!landing)
+        return bk_space_where(space, original, now);
+    *now = landing->fragment->offset + landing->at;
+    return true;
 }
 
 bool bk_space_where_site(const BkSpace *space, uint32_t size, BkPointerSite original,

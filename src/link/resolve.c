@@ -54,7 +54,7 @@ static bool apply_reference(BkSpace *space, const BkReference *reference, BkDiag
         return true;
     BkPlace place = bk_at_offset(space->name, (uint64_t)reference->site.bytes[0]);
     int64_t target;
-    if (!bk_space_where(reference->target_space, reference->target, &target))
+    if (!bk_space_where_target(reference->target_space, reference->target, &target))
         return bk_error(diag, place,
                         "this points at offset 0x%04" PRIX64 ", which was deleted or rewritten; "
                         "keep that line and its address mark, or change the pointer",

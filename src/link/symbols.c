@@ -95,7 +95,7 @@ static bool report_undefined(const Evaluation *evaluation, BkSymbol *symbol) {
 
 static bool follow(const Evaluation *evaluation, const BkSymbol *symbol, int64_t *value) {
     int64_t now;
-    if (!bk_space_where(symbol->followed_space, symbol->followed_offset, &now))
+    if (!bk_space_where_target(symbol->followed_space, symbol->followed_offset, &now))
         return bk_error(evaluation->scope.diag, evaluation->scope.place,
                         "what '%s' names was deleted or rewritten; refer to something else",
                         symbol->name);

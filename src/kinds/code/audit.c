@@ -23,9 +23,10 @@ static BkPlace place_of(const Audit *audit, uint32_t address) {
 }
 
 static bool has_shifted(const Audit *audit, uint32_t address) {
-    int64_t offset;
+    int64_t offset, now;
     return bk_code_locate(audit->node, address, &offset) &&
-           bk_ranges_hold(audit->space->shifted, offset);
+           bk_ranges_hold(audit->space->shifted, offset) &&
+           !(bk_space_where_target(audit->space, offset, &now) && now == offset);
 }
 
 static bool is_left_alone(const Audit *audit, uint32_t address, uint32_t size) {
@@ -37,7 +38,7 @@ static int64_t shift_of(const Audit *audit, uint32_t address) {
     int64_t offset, now;
     if (!bk_code_locate(audit->node, address, &offset))
         return 0;
-    return bk_space_where(audit->space, offset, &now) ? now - offset : INT64_MAX;
+    return bk_space_where_target(audit->space, offset, &now) ? now - offset : INT64_MAX;
 }
 
 /* Code that is inserted right at a fixed address runs first, and then falls into the old. */

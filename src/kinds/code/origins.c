@@ -124,6 +124,47 @@ static void carry_all(Tracer *tracer, BkSpace *space, BkFragment *const *fragmen
     }
 }
 
+static bool runs_on(const Tracer *tracer, guint index) {
+    int64_t address = new_address(tracer, index);
+    BkSpan bytes = bk_span_cut(bk_data_span(tracer->edited->trial),
+                               (size_t)(address - tracer->node->load), tracer->lines[index].size);
+    BkInstruction instruction;
+    return tracer->lines[index].form &&
+           tracer->edited->assembly->cpu->decode(bytes, (uint32_t)address, &instruction) &&
+           bk_falls_through(&instruction);
+}
+
+/* Which of statements first..last has the label of the last; only that one is original. A label
+ * that was renamed is taken to be the first of the code that runs into it. */
+static guint find_label(const Tracer *tracer, guint first, guint last) {
+    const char *name = tracer->original->names[tracer->origins[last]];
+    const BkSymbol *old = name ? bk_symbols_find(tracer->edited->assembly->symbols, name) : NULL;
+    if (!name || (old ? !old->is_label : tracer->lines[last].labelled))
+        return last;
+    guint found = last;
+    for (guint i = last; i-- > first && (found == last || (!old && runs_on(tracer, i)));)
+        if (old ? old->value->value == new_address(tracer, i) : tracer->lines[i].labelled)
+            found = i;
+    return found;
+}
+
+/* Pointers from outside the listing follow a label when code is inserted beneath it. */
+static void land_on_labels(const Tracer *tracer, BkSpace *space, BkFragment *const *fragments) {
+    int64_t load = tracer->node->load;
+    for (guint i = 0, first = 0; i < tracer->count; i++) {
+        if (tracer->lines[i].section != tracer->lines[first].section)
+            first = i;
+        if (tracer->origins[i] == NEW)
+            continue;
+        guint labelled = first < i ? find_label(tracer, first, i) : i;
+        const BkFragment *fragment = fragments[tracer->lines[i].section];
+        if (labelled != i)
+            bk_space_land(space, tracer->origins[i] - load, fragment,
+                          new_address(tracer, labelled) - load - fragment->offset);
+        first = i + 1;
+    }
+}
+
 void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const *fragments) {
     const BkCode *original = node->model, *edited = node->imported;
     const GArray *statements = edited->assembly->statements;
@@ -136,4 +177,5 @@ void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const
     for (guint i = 0; i < node->extents->len; i++)
         bk_space_vacate(space, bk_ranges_at(node->extents, i));
     carry_all(&tracer, space, fragments);
+    land_on_labels(&tracer, space, fragments);
 }

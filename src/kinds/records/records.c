@@ -243,7 +243,7 @@ static bool records_recheck(const BkNode *node, const void *model, BkEncoder *en
         if (!find_target(node, table->bytes, slot, &target)) {
             if (!same_value(table->layout, slot, table->bytes, built))
                 return false;
-        } else if (!bk_space_where(bk_encoder_space(encoder), target, &now) ||
+        } else if (!bk_space_where_target(bk_encoder_space(encoder), target, &now) ||
                    now != bk_pointer_decode(&slot.field->pointer, stored_in(built, slot),
                                             host_offset(node, slot))) {
             return false;

@@ -14,7 +14,7 @@ static bool check_pointer(const BkNodeReference *pointer, BkEncoder *encoder) {
     /* Whoever holds the pointer may have aimed it elsewhere, but it may not be left behind. */
     return stored != before ||
            g_hash_table_contains(space->symbolic, GSIZE_TO_POINTER(site.bytes[0])) ||
-           (bk_space_where(host, pointer->target, &target) &&
+           (bk_space_where_target(host, pointer->target, &target) &&
             bk_pointer_decode(&pointer->format, stored, site.bytes[0]) == target);
 }
 
