@@ -302,3 +302,14 @@ def test_a_label_renamed_to_a_constant_is_reported_at_its_line():
     unpack_program(PLAIN)
     replace(LISTING, "sub_800B:", "ram_C000:")
     assert re.search(r"main.asm:\d+: error: 'ram_C000' is already defined", refused("unpack", "work"))
+
+
+def test_a_line_that_was_moved_can_be_named():
+    unpack_program(PLAIN)
+    text = LISTING.read_text()
+    block = re.search(r".*;@8003.*\n.*;@8006.*\n", text)[0]
+    LISTING.write_text(re.sub(r"(.*;@8011)", block + r"\1", text.replace(block, "")))
+    wanted = pasmo(LISTING)
+    note("0x8006 name store")
+    assert "warning" not in bunkai("unpack", "work").stderr
+    assert re.search(r"store:\n.*;@8006.*\n.*;@8011", LISTING.read_text()) and build() == wanted

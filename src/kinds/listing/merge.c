@@ -7,7 +7,8 @@
 typedef struct Side {
     BkOutline *outline;
     const BkOutline *base;
-    GPtrArray *lines; /* those that take part */
+    GPtrArray *lines;   /* those that take part */
+    GHashTable *riders; /* address -> the label line that is written with its statement instead */
 } Side;
 
 /* A use may still have the name from before its label was renamed. An old name that the
@@ -39,7 +40,13 @@ static void statement_key(const Side *side, const BkLine *line, GString *key, GS
         g_string_append(g_string_append(key, lexer.failed ? line->text : ""), line->tail);
 }
 
-static GArray *make_keys(Side *side, BkInterner *interner) {
+/* A first label on a line that the user has kept goes wherever that line now is. */
+static bool rides_on_statement(const Side *mine, int64_t address) {
+    return address >= 0 && bk_outline_get(mine->outline->annotations, address) &&
+           !bk_outline_get(mine->base->full_names, address);
+}
+
+static GArray *make_keys(Side *side, const Side *mine, BkInterner *interner) {
     GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GString) key = g_string_new(NULL);
     g_autoptr(GString) scratch = g_string_new(NULL);
@@ -47,6 +54,11 @@ static GArray *make_keys(Side *side, BkInterner *interner) {
         BkLine *line = bk_outline_line(side->outline, i);
         if (line->type == BK_LINE_COMMENT && line->address >= 0)
             continue;
+        if (line->type == BK_LINE_LABEL && side != mine &&
+            rides_on_statement(mine, line->address)) {
+            g_hash_table_insert(side->riders, GUINT_TO_POINTER(line->address), line);
+            continue;
+        }
         bk_append_decimal(g_string_truncate(key, 0), line->address);
         g_string_append_c(key, (char)('a' + line->type));
         if (line->type == BK_LINE_STATEMENT)
@@ -126,6 +138,10 @@ static char *write_merged(const Side sides[3], const GArray *picks) {
     for (guint i = 0; i < picks->len; i++) {
         BkPick pick = g_array_index(picks, BkPick, i);
         const BkLine *line = sides[pick.side].lines->pdata[pick.index];
+        const BkLine *rider =
+            line->address >= 0 ? bk_outline_get(sides[BK_THEIRS].riders, line->address) : NULL;
+        if (rider && line->type == BK_LINE_STATEMENT)
+            write_label(&writer, rider);
         if (line->type == BK_LINE_LABEL)
             write_label(&writer, line);
         else if (line->type == BK_LINE_STATEMENT)
@@ -145,12 +161,14 @@ char *bk_listing_merge(const BkRevision *file, const char *fresh) {
     GArray *keys[3];
     for (size_t i = 0; i < 3; i++) {
         sides[i].lines = g_ptr_array_new();
-        keys[i] = make_keys(&sides[i], interner);
+        sides[i].riders = g_hash_table_new(NULL, NULL);
+        keys[i] = make_keys(&sides[i], &sides[1], interner);
     }
     g_autoptr(GArray) picks = bk_merge(keys, true);
     char *merged = picks ? write_merged(sides, picks) : NULL;
     for (size_t i = 0; i < 3; i++) {
         g_ptr_array_unref(sides[i].lines);
+        g_hash_table_unref(sides[i].riders);
         g_array_unref(keys[i]);
     }
     return merged;
