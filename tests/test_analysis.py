@@ -79,6 +79,15 @@ def test_idioms_are_followed_and_relocate(source, pair):
     assert build() == program("org 0x8000\n" + source.replace("main:", "main: inc c /"))
 
 
+def test_only_pointers_become_labels_in_the_sample_game():
+    tombo = ROOT / "examples/tombo"
+    account = run("pasmo", "-d", "-I", tombo, tombo / "revision1.asm", "game.bin").stdout
+    words = {int(match[1], 16) + at for match in re.finditer(r"^(\w{4}):(\w+)\s+DEFW", account, re.MULTILINE) for at in range(0, 64, 2)}
+    listing = bunkai("disasm", "game.bin", "--cpu", "z80", "--entry", 0, "--entry", 0x10).stdout
+    assert {int(at, 16) for at in re.findall(r"defw .*;@(\w{4})", listing)} <= words
+    assert 'T O M B O@"' in listing and '"GUARD THE RICE' in listing
+
+
 def test_code_that_is_copied_to_ram():
     unpack_program("ld hl,body / ld de,0xF380 / ld bc,3 / ldir / jp 0xF380 / body: out (c),d / ret")
     assert "out (c),d" in LISTING.read_text() and "ld bc,0x0003" in LISTING.read_text()

@@ -92,6 +92,7 @@ typedef struct BkStepper {
     uint8_t values[2];
     uint32_t reads[2], read_count; /* the last bytes read through a varied address, newest first */
     bool index_decided;            /* the last condition followed from a varied value */
+    BkWord pointer;                /* the last that was read or written through */
     BkByte read_base;              /* the high byte of the newest such address */
 } BkStepper;
 

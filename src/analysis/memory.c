@@ -157,6 +157,7 @@ BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32
     uint32_t address = (bk_word_value(pointer) + (uint32_t)offset) & 0xFFFF;
     bool known = bk_word_is_known(pointer), own = bk_marked(analysis, address, BK_MARK_OWN);
     uint8_t tags = pointer.low.tags | pointer.high.tags;
+    stepper->pointer = pointer;
     if (!stepper->replaying)
         learn_from_access(stepper, pointer, address, BK_ACCESS_READ);
     if (known && own && (tags & BK_TAG_VARIED)) {
@@ -186,6 +187,7 @@ BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32
 void bk_write_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32_t key,
                       BkByte byte) {
     uint32_t address = (bk_word_value(pointer) + (uint32_t)offset) & 0xFFFF;
+    stepper->pointer = pointer;
     if (!stepper->replaying)
         learn_from_access(stepper, pointer, address, BK_ACCESS_WRITE);
     if (key >= 0 || bk_word_is_known(pointer))

@@ -50,14 +50,19 @@ static bool transfer(const Replay *replay, BkStepper *stepper, const BkInstructi
     return instruction->access || ((target.high.tags & BK_TAG_RETURN) && bk_word_is_known(target));
 }
 
+/* The pointer that was just used, if it is a word of the program, perhaps stepped a little. */
+static bool describe_pointer(const BkStepper *stepper, BkEntry *entry) {
+    BkWord pointer = stepper->pointer;
+    *entry = (BkEntry){pointer.low.origin, pointer.high.origin,
+                       bk_analysis_word(stepper->explorer->analysis, pointer.low.origin), true};
+    return (pointer.low.tags & pointer.high.tags & BK_TAG_STORED) &&
+           (pointer.low.tags & BK_TAG_VARIED) && entry->low_at + 1 == entry->high_at &&
+           bk_word_value(pointer) - entry->target <= UINT8_MAX;
+}
+
 static bool describe_entry(const BkStepper *stepper, const BkWord *target, BkEntry *entry) {
-    uint32_t last = stepper->reads[0], before = stepper->reads[1];
-    bool two = stepper->read_count >= 2 && last != before;
-    if (!target) {
-        *entry = (BkEntry){MIN(last, before), MAX(last, before), 0, true};
-        entry->target = bk_analysis_word(stepper->explorer->analysis, entry->low_at);
-        return two && entry->low_at + 1 == entry->high_at;
-    }
+    uint32_t last = stepper->reads[0];
+    bool two = stepper->read_count >= 2 && last != stepper->reads[1];
     *entry = (BkEntry){last, last, bk_word_value(*target), stepper->read_count > 0};
     if (!entry->stored)
         entry->low_at = entry->high_at = entry->target;
@@ -82,12 +87,15 @@ static bool run_once(const Replay *replay, BkStepper *stepper, BkEntry *entry) {
             !bk_analysis_decode(explorer->analysis, address, &instruction))
             return false;
         bool at_goal = address == replay->goal->address;
-        if (at_goal && !replay->of_code && stepper->read_count >= 2)
-            return describe_entry(stepper, NULL, entry);
         BkWord target = {0};
+        BkByte base = stepper->read_base;
         BkTaken taken = bk_z80_step(stepper, &instruction, &target);
         if (instruction.conditional && !stepper->index_decided)
             taken = BK_MAYBE_TAKEN;
+        if (at_goal && !replay->of_code && describe_pointer(stepper, entry)) {
+            stepper->read_base = base;
+            return true;
+        }
         if (at_goal && replay->of_code && instruction.flow == BK_FLOW_RETURN)
             target = bk_state_peek(stepper->state, address);
         if (at_goal && replay->of_code && describe_entry(stepper, &target, entry))

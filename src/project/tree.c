@@ -80,7 +80,9 @@ static bool decode_or_leave_raw(BkNode *node, BkDiag *diag) {
         bk_diag_drain(attempt, diag);
         return true;
     }
-    const BkMessage *cause = bk_diag_get(attempt, 0);
+    const BkMessage *cause = NULL;
+    for (size_t i = 0; (cause = bk_diag_get(attempt, i)) && cause->severity != BK_ERROR;)
+        i++;
     bk_warn(diag, bk_at(node->path), "left raw: it looks like %s, but: %s", node->kind->name,
             cause ? cause->text : "it cannot be decoded");
     bk_node_reset(node);

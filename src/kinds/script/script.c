@@ -29,6 +29,17 @@ static void script_free(void *model) {
     g_free(script);
 }
 
+static bool fits_well_enough(const BkNode *node, const BkScript *script, BkDiag *diag) {
+    size_t unknown = 0;
+    for (guint i = 0; i < script->instructions->len; i++)
+        unknown +=
+            bk_script_instruction(script, i)->opcode ? 0 : bk_script_instruction(script, i)->size;
+    return !bk_yaml_flag(node->options, "tentative", false) ||
+           unknown * 4 <= script->bytes.size - script->code_start ||
+           bk_error(diag, bk_at(node->path), "much of it is not in the bytecode '%s'",
+                    bk_yaml_text(node->options, "bytecode", ""));
+}
+
 static bool read_script(BkNode *node, BkScript *script, BkDiag *diag) {
     if (!(script->bytecode = bk_bytecode_load(node, diag)) ||
         !(script->charset = bk_node_charset(node, node->options, diag)))
@@ -38,7 +49,7 @@ static bool read_script(BkNode *node, BkScript *script, BkDiag *diag) {
         return false;
     script->bytes = bk_data_span(node->data);
     script->table_bytes = file ? bk_data_span(script->table_node->data) : script->bytes;
-    return bk_script_sweep(script, node->path, diag) &&
+    return bk_script_sweep(script, node->path, diag) && fits_well_enough(node, script, diag) &&
            (script->annotations = bk_listing_annotations(node, script->arena, NULL, diag)) &&
            bk_script_name_things(script, diag);
 }
