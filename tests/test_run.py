@@ -61,7 +61,7 @@ def counter():
     return [make_board("vulgus", COUNTER), "--profile", "vulgus"]
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="playthrough")
 def tombo(tmp_path_factory):
     return build_tombo(tmp_path_factory.mktemp("tombo") / "vulgus")
 

@@ -17,7 +17,7 @@ typedef struct BkRegisterValue {
     uint16_t value;
 } BkRegisterValue;
 
-typedef struct BkSession {
+typedef struct BkPlaythrough {
     const BkRunOptions *options;
     BkBoard *board;
     BkMachine *machine;
@@ -30,7 +30,7 @@ typedef struct BkSession {
 
     bool is_tracing, is_calling, has_returned;
     uint16_t stack_before_call;
-} BkSession;
+} BkPlaythrough;
 
 /* Reports every fault in the options, before anything runs. */
-bool bk_session_prepare(BkSession *session, BkDiag *diag);
+bool bk_playthrough_prepare(BkPlaythrough *playthrough, BkDiag *diag);
