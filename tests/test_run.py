@@ -61,7 +61,7 @@ def counter():
     return [make_board("vulgus", COUNTER), "--profile", "vulgus"]
 
 
-@pytest.fixture(scope="playthrough")
+@pytest.fixture(scope="session")
 def tombo(tmp_path_factory):
     return build_tombo(tmp_path_factory.mktemp("tombo") / "vulgus")
 
