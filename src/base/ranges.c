@@ -61,12 +61,6 @@ const BkRange *bk_ranges_find(const BkRanges *set, BkRange range) {
     return &g_array_index(set, BkRange, index);
 }
 
-bool bk_ranges_cover(const BkRanges *set, BkRange range) {
-    const BkRange *found = bk_ranges_find(set, range);
-    return range.first > range.last ||
-           (found && found->first <= range.first && range.last <= found->last);
-}
-
 int64_t bk_ranges_total(const BkRanges *set) {
     int64_t total = 0;
     for (guint i = 0; i < set->len; i++)

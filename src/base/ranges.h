@@ -31,7 +31,6 @@ void bk_ranges_add_all(BkRanges *set, const BkRanges *other);
 void bk_ranges_remove_all(BkRanges *set, const BkRanges *other);
 /* The first member range that shares a value with `range`, or NULL. */
 const BkRange *bk_ranges_find(const BkRanges *set, BkRange range);
-bool bk_ranges_cover(const BkRanges *set, BkRange range);
 int64_t bk_ranges_total(const BkRanges *set);
 
 static inline bool bk_ranges_hold(const BkRanges *set, int64_t value) {

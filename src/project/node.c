@@ -64,10 +64,6 @@ void bk_node_free(BkNode *node) {
     g_free(node);
 }
 
-BkPlace bk_node_place(const BkNode *node, uint64_t offset) {
-    return bk_at_offset(node->path, (uint64_t)node->at.first + offset);
-}
-
 const BkWork *bk_node_work(const BkNode *node) {
     return &node->tree->quiet_work;
 }

@@ -74,8 +74,6 @@ static inline const void *bk_node_current_model(const BkNode *node) {
     return node->imported && (node->edited || node->encoded) ? node->imported : node->model;
 }
 
-/* The place of a byte of node->data. */
-BkPlace bk_node_place(const BkNode *node, uint64_t offset);
 const BkWork *bk_node_work(const BkNode *node);
 /* Borrowed: the file that a BK_KEY_FILE option names. */
 BkData *bk_node_profile_file(const BkNode *node, const char *name);
