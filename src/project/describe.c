@@ -1,0 +1,17 @@
+#include "project/describe.h"
+
+void bk_show_fact(BkDescription *out, const char *name, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    out->fact(out, name, value);
+}
+
+void bk_show_cell(BkDescription *out, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    bk_show_link(out, text, NULL, -1);
+}
