@@ -4,6 +4,7 @@
 #include "files/png.h"
 #include "kinds/raw.h"
 #include "kinds/script/script.h"
+#include "project/describe.h"
 #include "project/tree.h"
 
 static const BkKey keys[] = {
@@ -74,19 +75,42 @@ static BkPicture *draw(const BkNode *node, const BkPicture *sheet, BkDiag *diag)
     return picture;
 }
 
-static bool backdrop_export(const BkNode *node, BkExport *out, BkDiag *diag) {
+static BkPicture *draw_or_warn(const BkNode *node, BkDiag *diag) {
     g_autoptr(BkDiag) faults = bk_diag_new();
     const BkNode *source = find_sheet(node);
     g_autoptr(BkPicture) sheet =
         source ? bk_bmp_decode(bk_data_span(source->data), source->path, faults) : NULL;
-    g_autoptr(BkPicture) picture = sheet ? draw(node, sheet, faults) : NULL;
+    BkPicture *picture = sheet ? draw(node, sheet, faults) : NULL;
     if (!picture)
         bk_warn(diag, bk_at(node->path), "no picture is drawn: %s",
                 bk_diag_count(faults) ? bk_diag_get(faults, 0)->text
                                       : "the game has no bitmap for it");
+    return picture;
+}
+
+static bool backdrop_export(const BkNode *node, BkExport *out, BkDiag *diag) {
+    g_autoptr(BkPicture) picture = draw_or_warn(node, diag);
     return bk_raw_export(node, out, diag) &&
            (!picture ||
             bk_export_file(out, ".unconfirmed.png", BK_FILE_VIEW, bk_png_encode(picture), diag));
+}
+
+static char *name_cell(const void *grid, size_t cell) {
+    return g_strdup_printf("tile %" PRIu64,
+                           bk_load((const uint8_t *)grid + 4 + 2 * cell, 2, BK_LITTLE));
+}
+
+static bool backdrop_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
+    g_autoptr(BkPicture) picture = draw_or_warn(node, diag);
+    uint32_t side = (uint32_t)bk_yaml_int(node->options, "tile", 1);
+    if (!picture)
+        return bk_raw_describe(node, out, diag);
+    bk_show_fact(out, "Order of tiles", "unconfirmed");
+    bk_show_picture(out, &(BkShownPicture){.picture = picture,
+                                           .cell = {side, side},
+                                           .name_cell = name_cell,
+                                           .user = bk_data_span(node->data).data});
+    return true;
 }
 
 const BkKind bk_kind_backdrop = {
@@ -102,4 +126,5 @@ const BkKind bk_kind_backdrop = {
     .import = bk_raw_import,
     .equal = bk_raw_equal,
     .encode = bk_raw_encode,
+    .describe = backdrop_describe,
 };

@@ -1,6 +1,7 @@
 /* A file of members whose offsets and sizes stand in a table in another file. A member that grows
  * goes to the end, so nothing else moves. */
 #include "files/names.h"
+#include "project/describe.h"
 #include "project/kind.h"
 
 static const BkKey field_keys[] = {
@@ -139,6 +140,21 @@ static bool indexed_encode(const BkNode *node, const void *model, BkEncoder *enc
     return true;
 }
 
+static bool indexed_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+    const Index *index = node->model;
+    const uint8_t *table = bk_data_span(index->file->data).data;
+    bk_show_table(out, "Members", (const char *[]){"Id", "Kind", "Offset", "Bytes", NULL});
+    for (guint i = 0; i < node->children->len; i++) {
+        const BkNode *child = bk_node_child(node, i);
+        const uint8_t *record = table + g_array_index(index->records, size_t, i);
+        bk_show_link(out, child->given_name, child, -1);
+        bk_show_cell(out, "%s", child->kind ? child->kind->name : "");
+        bk_show_cell(out, "0x%" PRIX64, get(record, index->offset));
+        bk_show_cell(out, "%" PRIu64, get(record, index->length));
+    }
+    return true;
+}
+
 const BkKind bk_kind_indexed = {
     .name = "indexed",
     .summary =
@@ -149,4 +165,5 @@ const BkKind bk_kind_indexed = {
     .decode = indexed_decode,
     .free_model = indexed_free,
     .encode = indexed_encode,
+    .describe = indexed_describe,
 };

@@ -1,5 +1,6 @@
 /* The table that gives each pen of each colour set its palette entry. The model is a BkData. */
 #include "files/csv.h"
+#include "project/describe.h"
 #include "project/kind.h"
 
 static const BkKey keys[] = {
@@ -84,6 +85,23 @@ static bool lookup_encode(G_GNUC_UNUSED const BkNode *node, const void *model, B
     return bk_encoder_put(encoder, bk_data_ref((BkData *)model), diag);
 }
 
+static bool lookup_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+    BkSpan bytes = bk_data_span(node->model);
+    size_t pens = pens_of(node);
+    g_auto(GStrv) names = column_names(node);
+    g_autofree const char **columns = g_new0(const char *, pens + 2);
+    columns[0] = "set";
+    memcpy(columns + 1, names, pens * sizeof *names);
+    bk_show_fact(out, "Colour sets", "%zu", bytes.size / pens);
+    bk_show_table(out, NULL, columns);
+    for (size_t i = 0; i < bytes.size; i++) {
+        if (i % pens == 0)
+            bk_show_cell(out, "%zu", i / pens);
+        bk_show_cell(out, "%u", bytes.data[i]);
+    }
+    return true;
+}
+
 const BkKind bk_kind_lookup = {
     .name = "lookup",
     .summary = "A colour lookup table, as CSV: a row for each colour set, a column for each pen.",
@@ -95,4 +113,5 @@ const BkKind bk_kind_lookup = {
     .equal = lookup_equal,
     .merge = lookup_merge,
     .encode = lookup_encode,
+    .describe = lookup_describe,
 };

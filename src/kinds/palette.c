@@ -1,6 +1,7 @@
 /* A table of colours, as CSV with a picture beside it. The model is a GArray of BkColour. */
 #include "files/csv.h"
 #include "files/png.h"
+#include "project/describe.h"
 #include "project/graphics.h"
 #include "project/kind.h"
 
@@ -110,6 +111,13 @@ static bool palette_encode(const BkNode *node, const void *model, BkEncoder *enc
     return bk_encoder_put(encoder, bk_data_take(bytes, original.size), diag);
 }
 
+static bool palette_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+    const GArray *colours = node->model;
+    bk_show_fact(out, "Colours", "%u", colours->len);
+    bk_show_colours(out, (const void *)colours->data, colours->len, SWATCHES_A_ROW);
+    return true;
+}
+
 const BkKind bk_kind_palette = {
     .name = "palette",
     .summary = "Colours, as CSV. Bits that drive no colour are kept.",
@@ -121,4 +129,5 @@ const BkKind bk_kind_palette = {
     .equal = palette_equal,
     .merge = palette_merge,
     .encode = palette_encode,
+    .describe = palette_describe,
 };

@@ -1,6 +1,8 @@
 /* Bytes that nothing describes, and bytes that the profile gives away. The model is a BkData. */
 #include "kinds/raw.h"
 
+#include "project/describe.h"
+
 /* A whole file keeps its own name, so that its own editor opens it. */
 static const char *suffix_of(const BkNode *node) {
     return node->is_part ? ".bin" : "";
@@ -52,6 +54,11 @@ static bool raw_recheck(const BkNode *node, const void *model, BkEncoder *encode
     return true;
 }
 
+bool bk_raw_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+    bk_show_bytes(out, node->data, node->at.first + node->load);
+    return true;
+}
+
 const BkKind bk_kind_raw = {
     .name = "raw",
     .summary = "Bytes as they are. A whole file may change its size; a part may not.",
@@ -63,6 +70,7 @@ const BkKind bk_kind_raw = {
     .equal = bk_raw_equal,
     .encode = bk_raw_encode,
     .recheck = raw_recheck,
+    .describe = bk_raw_describe,
 };
 
 const BkKind bk_kind_free = {
@@ -70,4 +78,5 @@ const BkKind bk_kind_free = {
     .summary = "A part that the game never reads. Text that has grown moves into it, and code may "
                "be put there with `org`.",
     .flags = BK_KIND_OPAQUE,
+    .describe = bk_raw_describe,
 };

@@ -9,3 +9,4 @@ bool bk_raw_export(const BkNode *node, BkExport *out, BkDiag *diag);
 void *bk_raw_import(const BkNode *node, BkImport *in, BkDiag *diag);
 bool bk_raw_equal(const void *a, const void *b);
 bool bk_raw_encode(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag);
+bool bk_raw_describe(const BkNode *node, BkDescription *out, BkDiag *diag);

@@ -1,5 +1,6 @@
 /* Tiles, sprites and fonts, as one PNG sheet. The model is a BkTileset. */
 #include "files/png.h"
+#include "project/describe.h"
 #include "project/graphics.h"
 #include "project/kind.h"
 #include "project/sheets.h"
@@ -104,6 +105,31 @@ static bool tiles_recheck(const BkNode *node, const void *model, BkEncoder *enco
     return true;
 }
 
+static bool tiles_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
+    const BkTileset *tiles = node->model;
+    const BkColouring *colouring = &tiles->colouring;
+    BkPeek self = bk_peek_node(node);
+    BkSheet sheet;
+    g_autofree uint32_t *sets = bk_sheet_plan(&self, tiles, &sheet, diag);
+    g_autoptr(BkPicture) picture = sets ? bk_sheet_draw(&sheet, bk_at(node->path), diag) : NULL;
+    if (!picture)
+        return false;
+    /* In one set, a sheet's indices are its pens. */
+    g_autoptr(BkPicture) pens = bk_sheet_draw(&(BkSheet){tiles, sheet.columns}, bk_at(NULL), NULL);
+    BkPoint size = bk_tileset_shown_size(tiles);
+    bk_show_fact(out, "Tiles", "%zu of %" PRIu32 " × %" PRIu32, tiles->count, size.x, size.y);
+    bk_show_fact(out, "Pens", "%" PRIu32 "%s", colouring->pens,
+                 colouring->invented ? ", in greys" : "");
+    bk_show_picture(out, &(BkShownPicture){.picture = picture,
+                                           .cell = size,
+                                           .cell_count = tiles->count,
+                                           .palettes = colouring->colours,
+                                           .palette_count = colouring->sets,
+                                           .palette_size = colouring->pens,
+                                           .pens = pens->indices});
+    return true;
+}
+
 const BkKind bk_kind_tiles = {
     .name = "tiles",
     .summary = "Tiles, sprites or a font, as an indexed PNG that is read back by colour.",
@@ -115,4 +141,5 @@ const BkKind bk_kind_tiles = {
     .equal = tiles_equal,
     .encode = tiles_encode,
     .recheck = tiles_recheck,
+    .describe = tiles_describe,
 };

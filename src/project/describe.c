@@ -15,3 +15,8 @@ void bk_show_cell(BkDescription *out, const char *format, ...) {
     va_end(arguments);
     bk_show_link(out, text, NULL, -1);
 }
+
+void bk_show_pointer(BkDescription *out, const char *text, const BkNode *node, int64_t offset) {
+    const BkNode *part = bk_node_part_at(bk_node_host(node), offset);
+    bk_show_link(out, text, part, part ? offset + part->load : -1);
+}

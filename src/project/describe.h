@@ -2,7 +2,8 @@
  * argument is borrowed for the call only. Text is plain UTF-8, never markup.
  *
  * The report itself adds the node's kind, place and size, its children, and its strings beside
- * their translations. A node that has none of those and no `describe` is shown as bytes. */
+ * their translations. Its table of children gives way to one of the kind's that links to them.
+ * A node that has none of those and no `describe` is shown as bytes. */
 #pragma once
 
 #include "files/audio.h"
@@ -44,6 +45,15 @@ typedef struct BkShownCell {
     int64_t address;
 } BkShownCell;
 
+/* More about one of the node's strings. Sizes are in bytes, and 0 where they are not known. */
+typedef struct BkShownString {
+    const char *id;
+    int64_t address;
+    size_t size, translated_size;
+    bool is_limited;   /* to `size` */
+    const char *fault; /* why its translation cannot be built, or NULL */
+} BkShownString;
+
 typedef struct BkDescription BkDescription;
 
 /* Filled in by the report. Kinds call the functions below. */
@@ -54,6 +64,7 @@ struct BkDescription {
     void (*colours)(BkDescription *out, const BkColour *colours, size_t count, uint32_t per_row);
     void (*picture)(BkDescription *out, const BkShownPicture *picture);
     void (*sound)(BkDescription *out, const BkShownSound *sound);
+    void (*string)(BkDescription *out, const BkShownString *string);
     void (*listing)(BkDescription *out, const char *text);
     void (*bytes)(BkDescription *out, BkData *data, int64_t first_address);
 };
@@ -75,6 +86,9 @@ static inline void bk_show_link(BkDescription *out, const char *text, const BkNo
     out->cell(out, &(BkShownCell){text, node, address});
 }
 
+/* A cell that leads to whichever part holds that offset of the node's host. */
+void bk_show_pointer(BkDescription *out, const char *text, const BkNode *node, int64_t offset);
+
 static inline void bk_show_colours(BkDescription *out, const BkColour *colours, size_t count,
                                    uint32_t per_row) {
     out->colours(out, colours, count, per_row);
@@ -86,6 +100,10 @@ static inline void bk_show_picture(BkDescription *out, const BkShownPicture *pic
 
 static inline void bk_show_sound(BkDescription *out, const BkShownSound *sound) {
     out->sound(out, sound);
+}
+
+static inline void bk_show_string(BkDescription *out, const BkShownString *string) {
+    out->string(out, string);
 }
 
 /* At most one for a node, in the form of kinds/listing/listing.h. Its labels are linked, and its

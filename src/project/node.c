@@ -95,3 +95,12 @@ void bk_node_add_reference(BkNode *node, BkNodeReference reference) {
 bool bk_node_is_absorbed(const BkNode *node) {
     return node && (node->taken_by || bk_node_is_absorbed(node->parent));
 }
+
+const BkNode *bk_node_part_at(const BkNode *host, int64_t offset) {
+    for (guint i = 0; i < host->children->len; i++) {
+        const BkNode *child = bk_node_child(host, i);
+        if (child->is_part && bk_ranges_hold(child->extents, offset))
+            return child;
+    }
+    return NULL;
+}

@@ -75,6 +75,8 @@ static inline const void *bk_node_current_model(const BkNode *node) {
 }
 
 const BkWork *bk_node_work(const BkNode *node);
+/* The first part of `host` that claims that offset, or NULL. */
+const BkNode *bk_node_part_at(const BkNode *host, int64_t offset);
 /* Borrowed: the file that a BK_KEY_FILE option names. */
 BkData *bk_node_profile_file(const BkNode *node, const char *name);
 

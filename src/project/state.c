@@ -78,6 +78,11 @@ static BkProjectState *describe(const BkProject *project, const GPtrArray *nodes
     return state;
 }
 
+BkProjectState *bk_project_state(const BkProject *project) {
+    g_autoptr(GPtrArray) nodes = bk_tree_list(project->tree);
+    return describe(project, nodes, false);
+}
+
 static BkProjectState *survey(const BkProjectOptions *options, bool verify, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_open(options, diag);
     if (!project)

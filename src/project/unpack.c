@@ -145,12 +145,17 @@ static bool harvest_file(BkProject *project, const BkLedgerEntry *entry, BkDiag 
            kind->harvest(&(BkRevision){entry->node, path, base, mine}, project->notes, diag);
 }
 
+bool bk_project_harvest(BkProject *project, BkDiag *diag) {
+    bool ok = true;
+    for (guint i = 0; i < project->ledger->entries->len; i++)
+        ok &= harvest_file(project, project->ledger->entries->pdata[i], diag);
+    return ok;
+}
+
 /* The notes are staged before any listing, so that they are in place before one is replaced. */
 static bool harvest(const Unpack *unpack) {
     BkProject *project = unpack->project;
-    bool ok = true;
-    for (guint i = 0; i < project->ledger->entries->len; i++)
-        ok &= harvest_file(project, project->ledger->entries->pdata[i], unpack->diag);
+    bool ok = bk_project_harvest(project, unpack->diag);
     bool exists = bk_path_exists(bk_project_path(project, BK_NOTES_FILE));
     if (!ok || (exists && !bk_notes_changed(project->notes)))
         return ok;

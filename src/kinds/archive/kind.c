@@ -1,6 +1,7 @@
 /* The kinds `archive` and `tfpk`. The model is a BkArchive, and the children are the members. */
 #include "base/suggest.h"
 #include "kinds/archive/archive.h"
+#include "kinds/describers.h"
 
 /* Those with a signature come first. */
 static const BkArchiveFormat *const formats[] = {
@@ -95,6 +96,7 @@ const BkKind bk_kind_archive = {
     .extract = extract,
     .free_model = free_model,
     .encode = encode,
+    .describe = bk_archive_describe,
 };
 
 const BkKind bk_kind_tfpk = {
@@ -106,4 +108,5 @@ const BkKind bk_kind_tfpk = {
     .decode = decode,
     .extract = extract,
     .free_model = free_model,
+    .describe = bk_archive_describe,
 };

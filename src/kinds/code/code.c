@@ -1,6 +1,8 @@
 /* Machine code, as an assembly listing. */
 #include "kinds/code/code.h"
 
+#include "kinds/describers.h"
+
 static const BkKey keys[] = {
     {"cpu", BK_KEY_CHOICE, BK_REQUIRED, "the processor", .choices = bk_cpu_names},
     {"entries", BK_KEY_NUMBER, BK_MANY,
@@ -145,4 +147,5 @@ const BkKind bk_kind_code = {
     .audit = bk_code_audit,
     .measure = code_measure,
     .doubts = code_doubts,
+    .describe = bk_code_describe,
 };

@@ -1,6 +1,7 @@
 /* Tile maps and their meta-tiles, as Tiled maps with pictures. The model is a BkTilemap. */
 #include "files/png.h"
 #include "files/tiled.h"
+#include "kinds/describers.h"
 #include "kinds/map/cells.h"
 
 #include <jansson.h>
@@ -151,6 +152,7 @@ const BkKind bk_kind_map = {
     .equal = map_equal,
     .merge = map_merge,
     .encode = map_encode,
+    .describe = bk_map_describe,
 };
 
 const BkKind bk_kind_metatiles = {
@@ -164,4 +166,5 @@ const BkKind bk_kind_metatiles = {
     .equal = map_equal,
     .merge = map_merge,
     .encode = map_encode,
+    .describe = bk_metatiles_describe,
 };

@@ -1,6 +1,7 @@
 /* The kind `soundtrack`: raw PCM behind a ZWAV header, described by a table in another file. Each
  * track is handed to its node as a WAV, made of a header and a slice. */
 #include "files/names.h"
+#include "kinds/describers.h"
 #include "kinds/music/track.h"
 #include "project/tree.h"
 
@@ -298,4 +299,5 @@ const BkKind bk_kind_soundtrack = {
     .decode = decode,
     .free_model = g_free,
     .encode = encode,
+    .describe = bk_soundtrack_describe,
 };

@@ -3,6 +3,7 @@
 
 #include "files/names.h"
 #include "kinds/archive/archive.h"
+#include "kinds/describers.h"
 #include "project/tree.h"
 
 void bk_track_free(BkTrack *track) {
@@ -201,4 +202,5 @@ const BkKind bk_kind_track = {
     .import = bk_track_import,
     .equal = equal,
     .encode = encode,
+    .describe = bk_track_describe,
 };

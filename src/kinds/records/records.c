@@ -1,6 +1,8 @@
 /* Arrays of typed fields, to and from CSV. */
 #include "kinds/records/records.h"
 
+#include "kinds/describers.h"
+
 #define SUFFIX ".csv"
 #define KEY "id"
 
@@ -265,4 +267,5 @@ const BkKind bk_kind_records = {
     .encode = records_encode,
     .bind = records_bind,
     .recheck = records_recheck,
+    .describe = bk_records_describe,
 };

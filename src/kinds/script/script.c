@@ -1,6 +1,8 @@
 /* Any bytecode that a profile describes, as a listing and as entries of the catalogue. */
 #include "kinds/script/script.h"
 
+#include "kinds/describers.h"
+
 static const BkKey keys[] = {
     {"bytecode", BK_KEY_TEXT, BK_REQUIRED, "its name in the profile's `bytecodes`"},
     {"max_entries", BK_KEY_NUMBER, 0, "how many entries the game's table can hold"},
@@ -161,4 +163,5 @@ const BkKind bk_kind_script = {
     .encode = script_encode,
     .recheck = script_recheck,
     .measure = script_measure,
+    .describe = bk_script_describe,
 };

@@ -1,6 +1,8 @@
 /* Strings and their pointers, through the catalogue. */
 #include "kinds/text/text.h"
 
+#include "kinds/describers.h"
+
 static const BkKey embedded_keys[] = {
     {"after", BK_KEY_TEXT, BK_REQUIRED,
      "the table's tag whose parameters are a pointer, such as `<jump>`"},
@@ -116,4 +118,5 @@ const BkKind bk_kind_text = {
     .equal = text_equal,
     .encode = bk_text_encode,
     .recheck = bk_text_recheck,
+    .describe = bk_text_describe,
 };

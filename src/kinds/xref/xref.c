@@ -59,10 +59,13 @@ static bool index_nodes(BkXref *xref, const BkXrefOptions *options, BkDiag *diag
 }
 
 BkXref *bk_xref_open(const BkXrefOptions *options, BkDiag *diag) {
+    return bk_xref_new(open_source(options, diag), options, diag);
+}
+
+BkXref *bk_xref_new(BkProject *project, const BkXrefOptions *options, BkDiag *diag) {
     BkXref *xref = g_new(BkXref, 1);
-    *xref = (BkXref){open_source(options, diag), g_ptr_array_new(),
-                     g_ptr_array_new_with_free_func(bk_referrer_free), bk_arena_new(),
-                     .graph = g_string_new(NULL)};
+    *xref = (BkXref){project, g_ptr_array_new(), g_ptr_array_new_with_free_func(bk_referrer_free),
+                     bk_arena_new(), .graph = g_string_new(NULL)};
     GArray **lists[] = {&xref->targets, &xref->references, &xref->observed, &xref->unused,
                         &xref->unresolved};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)

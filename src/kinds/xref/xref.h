@@ -61,6 +61,8 @@ bool bk_referrers_share(const BkReferrer *owner, const BkReferrer *other, int64_
 /* The label at just that address, or NULL. */
 const char *bk_referrer_label(const BkReferrer *referrer, uint32_t address);
 
+/* Takes `project`, which may be NULL after a fault, and opens all its nodes. */
+BkXref *bk_xref_new(BkProject *project, const BkXrefOptions *options, BkDiag *diag);
 void bk_xref_begin(BkXref *xref);
 /* Adds what could not be resolved in `referrer`. */
 void bk_xref_add_unresolved(BkXref *xref, const BkReferrer *referrer);

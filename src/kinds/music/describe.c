@@ -1,0 +1,51 @@
+/* Tracks and soundtracks in the report. */
+#include "kinds/describers.h"
+#include "kinds/music/album.h"
+
+/* Owned, or NULL. Every node is open by now, so the search for it changes nothing. */
+static char *title_of(const BkNode *node) {
+    g_autofree char *stem = bk_music_stem(node->given_name);
+    BkSong song = {.name = node->parent->kind == &bk_kind_soundtrack ? node->given_name : stem};
+    g_autoptr(GPtrArray) songs = g_ptr_array_new();
+    g_ptr_array_add(songs, &song);
+    bk_album_read_titles(&(BkAlbum){&(BkDirect){.tree = node->tree}, songs}, NULL);
+    return song.title;
+}
+
+bool bk_track_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
+    const BkTrack *track = node->model;
+    /* The games that store titles have no Oggs, and those that have Oggs have thousands. */
+    g_autofree char *title = track->ogg ? NULL : title_of(node);
+    g_autoptr(BkData) file = track->ogg ? bk_data_ref(track->ogg)
+                                        : bk_flac_write(&track->sound, (BkRepeat){0},
+                                                        &(BkTags){title, .loop = track->loop},
+                                                        &(BkWork){.jobs = 1}, diag);
+    if (title)
+        bk_show_fact(out, "Title", "%s", title);
+    if (file)
+        bk_show_sound(out, &(BkShownSound){file, track->ogg ? "audio/ogg" : "audio/flac",
+                                           track->sound.format, track->sound.frames, track->loop});
+    return file != NULL;
+}
+
+static void show_time(BkDescription *out, uint64_t frames, uint32_t rate) {
+    uint64_t thousandths = frames * 1000 / rate;
+    bk_show_cell(out, "%" PRIu64 ":%02" PRIu64 ".%03" PRIu64, thousandths / 60000,
+                 thousandths / 1000 % 60, thousandths % 1000);
+}
+
+bool bk_soundtrack_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+    bk_show_table(out, "Tracks", (const char *[]){"Name", "Title", "Length", "Loops from", NULL});
+    for (guint i = 0; i < node->children->len; i++) {
+        const BkNode *child = bk_node_child(node, i);
+        const BkTrack *track = child->kind == &bk_kind_track ? child->model : NULL;
+        if (!track)
+            continue;
+        g_autofree char *title = title_of(child);
+        bk_show_link(out, child->given_name, child, -1);
+        bk_show_cell(out, "%s", title ? title : "");
+        show_time(out, track->sound.frames, track->sound.format.rate);
+        show_time(out, track->loop.start, track->sound.format.rate);
+    }
+    return true;
+}
