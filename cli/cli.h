@@ -84,6 +84,8 @@ void cli_print_messages(Cli *cli);
 /* A closing line on standard error, after the messages. */
 void cli_say(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* `words` follow the program's name, and end with NULL. Returns the exit status. */
+int cli_dispatch(char **words);
 bool cli_parse(Cli *cli, char **words);
 void cli_print_help(const CliCommand *command);
 /* `group` may be NULL, for all commands. */

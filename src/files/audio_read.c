@@ -61,6 +61,15 @@ static BkLoop flac_marks(BkSpan file) {
     return (BkLoop){0};
 }
 
+static BkLoop opus_marks(BkSpan bytes) {
+    BkSpan magic = bk_span_of_text("OpusTags");
+    for (size_t at = 0; at < 1024 && bk_span_holds(bytes, at, magic.size); at++)
+        if (bk_span_equal(bk_span_cut(bytes, at, magic.size), magic))
+            return bk_comments_loop(
+                bk_span_cut(bytes, at + magic.size, bytes.size - at - magic.size));
+    return (BkLoop){0};
+}
+
 /* libsndfile gives no comments of its own choosing, and takes a cut-off WAV for a short one. */
 static bool read_marks(BkData *file, const char *name, BkAudioInfo *info, BkDiag *diag) {
     BkWav wav;
@@ -73,12 +82,8 @@ static bool read_marks(BkData *file, const char *name, BkAudioInfo *info, BkDiag
         info->marks = bk_wav_sampler_loop(file);
     else if (bk_span_starts(bytes, bk_span_of_text("fLaC")))
         info->marks = flac_marks(bytes);
-    const uint8_t *opus = bk_span_starts(bytes, bk_span_of_text("OggS"))
-                              ? memmem(bytes.data, MIN(bytes.size, 1024), "OpusTags", 8)
-                              : NULL;
-    if (opus)
-        info->marks =
-            bk_comments_loop((BkSpan){opus + 8, (size_t)(bytes.data + bytes.size - opus - 8)});
+    else if (bk_span_starts(bytes, bk_span_of_text("OggS")))
+        info->marks = opus_marks(bytes);
     return true;
 }
 

@@ -1,15 +1,14 @@
 #include "files/bundle.h"
 
-#include "files/disk.h"
 #include "files/names.h"
+#include "files/spool.h"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <glib/gstdio.h>
 #include <locale.h>
 
 #define MAX_UNPACKED_SIZE (INT64_C(4) << 30)
-enum { IN_MEMORY_BUDGET = 64 << 20 };
+enum { IN_MEMORY_BUDGET = 64 << 20, BLOCK_SIZE = 256 << 10 };
 
 typedef struct Unpacker {
     BkGame *game;
@@ -63,20 +62,13 @@ static BkData *read_into_memory(Unpacker *unpacker, size_t size) {
     return bk_data_take(g_steal_pointer(&bytes), size);
 }
 
-static BkData *read_through_disk(Unpacker *unpacker) {
-    g_autofree char *path = NULL;
-    g_autoptr(GError) error = NULL;
-    int descriptor = g_file_open_tmp("bunkai-XXXXXX", &path, &error);
-    if (descriptor < 0) {
-        bk_error(unpacker->diag, bk_at(unpacker->game->path), "%s", error->message);
-        return NULL;
-    }
-    bool ok =
-        archive_read_data_into_fd(unpacker->archive, descriptor) == ARCHIVE_OK || damaged(unpacker);
-    g_close(descriptor, NULL);
-    BkData *data = ok ? bk_disk_read(path, unpacker->diag) : NULL;
-    g_unlink(path);
-    return data;
+static BkData *read_through_spool(Unpacker *unpacker) {
+    g_autoptr(BkSpool) spool = bk_spool_new();
+    g_autofree uint8_t *block = g_malloc(BLOCK_SIZE);
+    la_ssize_t size;
+    while ((size = archive_read_data(unpacker->archive, block, BLOCK_SIZE)) > 0)
+        bk_spool_add(spool, (BkSpan){block, (size_t)size});
+    return size == 0 || damaged(unpacker) ? bk_spool_finish(spool, unpacker->diag) : NULL;
 }
 
 static bool read_member(Unpacker *unpacker, struct archive_entry *entry) {
@@ -103,7 +95,7 @@ static bool read_member(Unpacker *unpacker, struct archive_entry *entry) {
                         BK_MAX_GAME_FILES);
     unpacker->total += size;
     BkData *data = unpacker->total <= IN_MEMORY_BUDGET ? read_into_memory(unpacker, (size_t)size)
-                                                       : read_through_disk(unpacker);
+                                                       : read_through_spool(unpacker);
     return data && bk_game_add(unpacker->game, name, data);
 }
 

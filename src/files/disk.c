@@ -1,12 +1,11 @@
 #include "files/disk.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <stdlib.h>
 
-#ifdef G_OS_UNIX
-#include <sys/file.h>
+#ifdef G_OS_WIN32
+#include <windows.h>
 #endif
 
 enum { MAP_THRESHOLD = 1 << 20 };
@@ -42,33 +41,53 @@ bool bk_path_exists(const char *path) {
     return g_lstat(path, &status) == 0;
 }
 
+#ifdef G_OS_WIN32
+/* Also settles the case of letters, and short names. */
+static char *real_path(const char *path) {
+    g_autofree wchar_t *wide = g_utf8_to_utf16(path, -1, NULL, NULL, NULL);
+    HANDLE file = CreateFileW(wide, 0, 0, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return NULL;
+    g_autofree wchar_t *final = g_new(wchar_t, UNICODE_STRING_MAX_CHARS + 1);
+    DWORD length = GetFinalPathNameByHandleW(file, final, UNICODE_STRING_MAX_CHARS + 1, 0);
+    CloseHandle(file);
+    g_autofree char *real = length ? g_utf16_to_utf8(final, -1, NULL, NULL, NULL) : NULL;
+    if (real && g_str_has_prefix(real, "\\\\?\\UNC\\"))
+        return g_strconcat("\\", real + strlen("\\\\?\\UNC"), NULL);
+    return real ? g_strdup(real + strlen("\\\\?\\")) : NULL;
+}
+#else
+static char *real_path(const char *path) {
+    return realpath(path, NULL);
+}
+#endif
+
 char *bk_path_resolve(const char *path) {
-#ifdef G_OS_UNIX
-    char *real = realpath(path, NULL);
-    if (real) {
-        char *resolved = g_strdup(real);
-        free(real);
-        return resolved;
-    }
+    char *real = real_path(path);
+    if (real)
+        return real;
     g_autofree char *trimmed = g_strdup(path);
-    for (size_t end = strlen(trimmed); end > 1 && trimmed[end - 1] == '/'; end--)
+    for (size_t end = strlen(trimmed); end > 1 && G_IS_DIR_SEPARATOR(trimmed[end - 1]); end--)
         trimmed[end - 1] = '\0';
     g_autofree char *parent = g_path_get_dirname(trimmed);
-    if (strcmp(parent, trimmed) != 0) {
-        g_autofree char *folder = bk_path_resolve(parent);
-        g_autofree char *name = g_path_get_basename(trimmed);
-        return g_canonicalize_filename(name, folder);
-    }
-#endif
-    return g_canonicalize_filename(path, NULL);
+    if (strcmp(parent, trimmed) == 0 || strcmp(parent, path) == 0)
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = bk_path_resolve(parent);
+    g_autofree char *name = g_path_get_basename(trimmed);
+    return g_canonicalize_filename(name, folder);
 }
 
+/* The first is the root, without its last separator: "", a drive, or a server and its share. */
 static char **components(const char *path) {
     g_autofree char *resolved = bk_path_resolve(path);
-    size_t length = strlen(resolved);
-    if (G_IS_DIR_SEPARATOR(resolved[length - 1]))
-        resolved[length - 1] = '\0';
-    return g_strsplit(resolved, G_DIR_SEPARATOR_S, -1);
+    const char *rest = g_path_skip_root(resolved);
+    size_t root_length = (size_t)(rest - resolved) - (G_IS_DIR_SEPARATOR(rest[-1]) ? 1 : 0);
+    g_autoptr(GStrvBuilder) parts = g_strv_builder_new();
+    g_autofree char *root = g_strndup(resolved, root_length);
+    g_auto(GStrv) names = g_strsplit(rest, G_DIR_SEPARATOR_S, -1);
+    g_strv_builder_add(parts, root);
+    g_strv_builder_addv(parts, (const char **)names);
+    return g_strv_builder_end(parts);
 }
 
 static size_t shared_components(char *const *a, char *const *b) {
@@ -98,24 +117,4 @@ char *bk_path_relative(const char *path, const char *folder) {
     for (size_t i = shared; shared && start[i]; i++)
         g_string_append(way, "../");
     return g_string_free(g_string_append(way, *rest ? rest : "."), FALSE);
-}
-
-struct BkLock {
-    int descriptor;
-};
-
-BkLock *bk_lock_folder(const char *folder) {
-    BkLock *lock = g_new(BkLock, 1);
-    lock->descriptor = g_open(folder, O_RDONLY, 0);
-#ifdef G_OS_UNIX
-    while (lock->descriptor >= 0 && flock(lock->descriptor, LOCK_EX) != 0 && errno == EINTR)
-        continue;
-#endif
-    return lock;
-}
-
-void bk_lock_free(BkLock *lock) {
-    if (lock && lock->descriptor >= 0)
-        g_close(lock->descriptor, NULL);
-    g_free(lock);
 }

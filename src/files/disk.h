@@ -16,9 +16,3 @@ bool bk_path_within(const char *path, const char *folder);
 bool bk_paths_overlap(const char *a, const char *b);
 /* Owned: the way from `folder` to `path`, with forward slashes. */
 char *bk_path_relative(const char *path, const char *folder);
-
-/* Keeps other bunkai processes out of a folder until freed or the process ends. */
-typedef struct BkLock BkLock;
-/* Waits its turn. Holds nothing where the file system has no locks. */
-BkLock *bk_lock_folder(const char *folder);
-void bk_lock_free(BkLock *lock);

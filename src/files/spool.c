@@ -1,6 +1,7 @@
 #include "files/spool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 
 enum { MEMORY_LIMIT = 1 << 20, SHELF_MEMORY_LIMIT = 32 << 20 };
@@ -33,11 +34,14 @@ void bk_spool_free(BkSpool *spool) {
 /* It is gone once closed and unmapped. Sets errno on failure. */
 static FILE *open_temporary(void) {
     g_autofree char *path = g_build_filename(g_get_tmp_dir(), "bunkai-XXXXXX", NULL);
+#ifdef G_OS_WIN32
+    int descriptor = g_mkstemp_full(path, O_RDWR | O_BINARY | O_TEMPORARY, 0600);
+#else
     int descriptor = g_mkstemp(path);
-    if (descriptor < 0)
-        return NULL;
-    g_unlink(path);
-    return fdopen(descriptor, "w+b");
+    if (descriptor >= 0)
+        g_unlink(path);
+#endif
+    return descriptor < 0 ? NULL : fdopen(descriptor, "w+b");
 }
 
 static void spill(BkSpool *spool, BkSpan bytes) {

@@ -4,7 +4,12 @@
 #include "files/names.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
+
+#ifndef O_BINARY
+#define O_BINARY 0
+#endif
 
 /* Fixed, so that the next run clears what a killed run left. */
 #define STAGED_SUFFIX ".bunkai-staged"
@@ -108,13 +113,25 @@ static bool write_chunk(void *file, BkSpan chunk) {
 /* Returns 0 or an errno. */
 static int write_new_file(const char *path, const BkData *data, bool synchronise) {
     g_unlink(path);
-    FILE *file = g_fopen(path, "wbx");
+    int descriptor = g_open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, 0666);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!file)
         return errno;
     bool ok = bk_data_stream(data, write_chunk, file) && fflush(file) == 0 &&
               (!synchronise || g_fsync(fileno(file)) == 0);
     int cause = ok ? 0 : errno;
     return fclose(file) != 0 && ok ? errno : cause;
+}
+
+/* Windows has no errno for this. */
+static bool lies_beneath_a_file(const BkStage *stage, const char *name) {
+    for (const char *slash = name; (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *path =
+            g_strdup_printf("%s/%.*s", stage->folder, (int)(slash - name), name);
+        if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+            return g_file_test(path, G_FILE_TEST_EXISTS);
+    }
+    return false;
 }
 
 bool bk_stage_put(BkStage *stage, const char *name, const BkData *data, BkDurability durability,
@@ -125,8 +142,7 @@ bool bk_stage_put(BkStage *stage, const char *name, const BkData *data, BkDurabi
     g_autofree char *target = g_build_filename(stage->folder, name, NULL);
     GStatBuf old;
     bool exists = g_stat(target, &old) == 0;
-    bool blocked = exists ? S_ISDIR(old.st_mode)
-                          : errno == ENOTDIR && g_file_test(stage->folder, G_FILE_TEST_IS_DIR);
+    bool blocked = exists ? S_ISDIR(old.st_mode) : lies_beneath_a_file(stage, name);
     bool replaces = exists && !blocked;
     if (replaces && !S_ISREG(old.st_mode))
         return bk_error(diag, bk_at(target), "wanted to write a file here, found a device or pipe");

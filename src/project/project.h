@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/disk.h"
+#include "files/lock.h"
 #include "project/ledger.h"
 #include "project/settings.h"
 #include "project/tree.h"
