@@ -11,6 +11,12 @@ add_project_arguments(
     '-Wno-missing-field-initializers'),
   language: 'c')
 
+if host_machine.system() == 'windows'
+  # GCC cannot align the stack for AVX there. The parsers' limits assume Linux's 8 MiB of stack.
+  add_project_arguments(cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move'), language: 'c')
+  add_project_link_arguments('-Wl,--stack,8388608', language: 'c')
+endif
+
 glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
 libraries = [glib, jansson, cc.find_library('csv'), cc.find_library('m', required: false)]
@@ -22,7 +28,7 @@ endforeach
 # Sources are found when Meson configures. ./dev does that again whenever the list changes.
 generate = find_program('tools/generate.py')
 sources = {}
-foreach folder : ['src', 'cli', 'tests/api', 'bench/programs']
+foreach folder : ['src', 'cli', 'tests/api', 'tests/fuzz', 'bench/programs']
   sources += {folder: run_command(generate, 'sources', folder, check: true).stdout().split()}
 endforeach
 resources = run_command(generate, 'resources', check: true).stdout().split()
@@ -41,8 +47,29 @@ libbunkai = both_libraries(
 install_subdir('include/bunkai', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libbunkai, description: 'Takes classic games apart and builds them back')
 
-executable('bunkai', sources['cli'], generated['commands'], include_directories: ['include', 'cli'],
-           link_with: libbunkai.get_static_lib(), dependencies: [glib, jansson], install: true)
+# The two programs with a main() of their own keep it out of what the fuzzer links.
+mains = ['cli/main.c', 'tests/fuzz/replay.c']
+foreach folder : ['cli', 'tests/fuzz']
+  others = []
+  foreach source : sources[folder]
+    others += source in mains ? [] : source
+  endforeach
+  sources += {folder: others}
+endforeach
+
+commands = static_library('commands', sources['cli'], generated['commands'],
+                          include_directories: ['include', 'cli'], dependencies: [glib, jansson],
+                          link_with: libbunkai.get_static_lib())
+bunkai = executable('bunkai', 'cli/main.c', include_directories: 'include', link_with: commands,
+                    dependencies: [glib, jansson], install: true)
+
+if get_option('tests') or get_option('fuzz')
+  fuzzing = get_option('fuzz')
+  executable(fuzzing ? 'fuzz' : 'fuzz_replay', sources['tests/fuzz'],
+             fuzzing ? [] : 'tests/fuzz/replay.c', link_args: fuzzing ? '-fsanitize=fuzzer' : [],
+             include_directories: ['include', 'src', 'cli'], link_with: commands,
+             dependencies: libraries)
+endif
 
 # One program a file. A line "/* Links: mgba */" names the other libraries that it needs.
 if get_option('tests')
