@@ -11,10 +11,13 @@ add_project_arguments(
     '-Wno-missing-field-initializers'),
   language: 'c')
 
+manifest = []
 if host_machine.system() == 'windows'
   # GCC cannot align the stack for AVX there. The parsers' limits assume Linux's 8 MiB of stack.
   add_project_arguments(cc.get_supported_arguments('-Wa,-muse-unaligned-vector-move'), language: 'c')
   add_project_link_arguments('-Wl,--stack,8388608', language: 'c')
+  manifest = import('windows').compile_resources('packaging/windows/bunkai.rc',
+                                                 include_directories: 'packaging/windows')
 endif
 
 glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
@@ -39,13 +42,16 @@ foreach name, inputs : {'kinds': sources['src'], 'commands': sources['cli'], 'em
                                     command: [generate, name, '@OUTPUT@', '@INPUT@'])}
 endforeach
 
-libbunkai = both_libraries(
+libbunkai = static_library(
   'bunkai', sources['src'], generated['kinds'], generated['embed'],
   c_args: '-DBK_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: ['include', 'src'], dependencies: libraries,
-  gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
+  include_directories: ['include', 'src'], dependencies: libraries, gnu_symbol_visibility: 'hidden')
+
+# The public headers need no other library's, so neither does the pkg-config file.
+shared_library('bunkai', link_whole: libbunkai, version: meson.project_version(), install: true)
 install_subdir('include/bunkai', install_dir: get_option('includedir'))
-import('pkgconfig').generate(libbunkai, description: 'Takes classic games apart and builds them back')
+import('pkgconfig').generate(name: 'bunkai', libraries: ['-L${libdir}', '-lbunkai'],
+                             description: 'Takes classic games apart and builds them back')
 
 # The two programs with a main() of their own keep it out of what the fuzzer links.
 mains = ['cli/main.c', 'tests/fuzz/replay.c']
@@ -59,9 +65,19 @@ endforeach
 
 commands = static_library('commands', sources['cli'], generated['commands'],
                           include_directories: ['include', 'cli'], dependencies: [glib, jansson],
-                          link_with: libbunkai.get_static_lib())
-bunkai = executable('bunkai', 'cli/main.c', include_directories: 'include', link_with: commands,
-                    dependencies: [glib, jansson], install: true)
+                          link_with: libbunkai)
+executable('bunkai', 'cli/main.c', manifest, include_directories: 'include', link_with: commands,
+           dependencies: [glib, jansson], install: true)
+
+if not meson.is_cross_build()
+  pages = executable('command_pages', 'packaging/command_pages.c', link_with: commands,
+                     include_directories: ['include', 'cli'], dependencies: [glib, jansson])
+  custom_target(output: 'bunkai.1', command: pages, capture: true, install: true,
+                install_dir: get_option('mandir') / 'man1')
+  custom_target(input: 'packaging/completion.bash', output: 'bunkai.bash',
+                command: [pages, '@INPUT@'], capture: true, install: true,
+                install_dir: get_option('datadir') / 'bash-completion/completions')
+endif
 
 if get_option('tests') or get_option('fuzz')
   fuzzing = get_option('fuzz')
@@ -83,6 +99,7 @@ if get_option('tests')
       endforeach
     endif
     executable(fs.stem(source), source, include_directories: ['include', 'src'],
-               link_with: libbunkai.get_static_lib(), dependencies: libraries + extra)
+               link_with: libbunkai, dependencies: libraries + extra)
   endforeach
+  executable('rebuild', 'examples/rebuild.c', include_directories: 'include', link_with: libbunkai)
 endif

@@ -87,6 +87,11 @@ void cli_say(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* `words` follow the program's name, and end with NULL. Returns the exit status. */
 int cli_dispatch(char **words);
 bool cli_parse(Cli *cli, char **words);
+/* Owned array of the borrowed options in all of a command's tables. */
+GPtrArray *cli_all_options(const CliCommand *command);
+/* Both owned: an option as the help shows it, and what is said of it. */
+char *cli_spell_option(const CliOption *option);
+char *cli_explain_option(const CliOption *option);
 void cli_print_help(const CliCommand *command);
 /* `group` may be NULL, for all commands. */
 void cli_print_overview(FILE *stream, const char *group);

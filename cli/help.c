@@ -2,22 +2,24 @@
 
 enum { COLUMN = 24 };
 
-static char *spell(const CliOption *option) {
+char *cli_spell_option(const CliOption *option) {
     return g_strconcat(strcmp(option->name, "output") == 0 ? "-o, --" : "--", option->name,
                        option->value ? " " : NULL, option->value, NULL);
+}
+
+char *cli_explain_option(const CliOption *option) {
+    return g_strconcat(option->help, option->flags & CLI_REQUIRED ? " (required)" : "",
+                       option->flags & CLI_REPEATS ? " (may be repeated)" : "", NULL);
 }
 
 void cli_print_help(const CliCommand *command) {
     printf("Usage: bunkai %s%s%s [OPTION...]\n\n%s\n", command->name,
            *command->arguments ? " " : "", command->arguments, command->summary);
-    for (size_t i = 0; i < CLI_MAX_TABLES && command->options[i]; i++) {
-        fputs(i ? "" : "\nOptions:\n", stdout);
-        for (const CliOption *option = command->options[i]; option->name; option++) {
-            g_autofree char *spelled = spell(option);
-            printf("  %-*s %s%s%s\n", COLUMN, spelled, option->help,
-                   option->flags & CLI_REQUIRED ? " (required)" : "",
-                   option->flags & CLI_REPEATS ? " (may be repeated)" : "");
-        }
+    g_autoptr(GPtrArray) options = cli_all_options(command);
+    for (guint i = 0; i < options->len; i++) {
+        g_autofree char *spelled = cli_spell_option(options->pdata[i]);
+        g_autofree char *help = cli_explain_option(options->pdata[i]);
+        printf("%s  %-*s %s\n", i ? "" : "\nOptions:\n", COLUMN, spelled, help);
     }
     printf("\nExample:\n  %s\n", command->example);
 }

@@ -12,7 +12,7 @@ bool cli_misuse(Cli *cli, const char *format, ...) {
     return false;
 }
 
-static GPtrArray *all_options(const CliCommand *command) {
+GPtrArray *cli_all_options(const CliCommand *command) {
     GPtrArray *options = g_ptr_array_new();
     for (size_t i = 0; i < CLI_MAX_TABLES && command->options[i]; i++)
         for (const CliOption *option = command->options[i]; option->name; option++)
@@ -89,7 +89,7 @@ static bool check_complete(Cli *cli, const GPtrArray *options) {
 }
 
 bool cli_parse(Cli *cli, char **words) {
-    g_autoptr(GPtrArray) options = all_options(cli->command);
+    g_autoptr(GPtrArray) options = cli_all_options(cli->command);
     for (bool options_ended = false; *words; words++) {
         const char *word = *words;
         if (!*word)
