@@ -10,7 +10,8 @@ typedef struct BkSheet {
     uint32_t columns;
     const uint32_t *sets; /* the colour set of each tile, or NULL for `set` throughout */
     uint32_t set;
-    bool by_index; /* when reading, take an indexed picture's indices whatever their colours */
+    bool by_index;      /* when reading, take an indexed picture's indices whatever their colours */
+    bool holds_palette; /* its own file stores the colours, which changes the advice in messages */
 } BkSheet;
 
 /* Indexed, unless the sets in use have more than 256 pens between them. NULL if it is too large. */

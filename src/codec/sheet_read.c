@@ -69,15 +69,19 @@ static char *describe_fault(const Reader *reader, Pixel pixel, BkColour found) {
     if (reader->picture->indices && reader->exported->indices &&
         reader->picture->palette_size == reader->exported->palette_size &&
         reader->picture->indices[pixel.at] == reader->exported->indices[pixel.at])
-        return g_strdup("was changed in the palette; edit the game's palette instead, or give the "
-                        "node 'by_index: true' to ignore the picture's colours");
+        return g_strdup_printf("was changed in the palette; %s 'by_index: true' to ignore the "
+                               "picture's colours",
+                               sheet->holds_palette
+                                   ? "give the node 'recolour: true' to store that, or"
+                                   : "edit the game's palette instead, or give the node");
     for (uint32_t i = 0; i < colouring->sets * colouring->pens; i++)
         if (colouring->colours[i] == found)
             return g_strdup_printf("is in sub-palette %" PRIu32 ", but a tile has only one, and "
                                    "this is shown in %" PRIu32 "; repaint it, or change the "
                                    "node's 'sets'",
                                    i / colouring->pens, bk_sheet_set_of(sheet, pixel.tile));
-    return g_strdup("is not in the palette; repaint it");
+    return g_strdup_printf("is not in the palette; repaint it%s",
+                           sheet->holds_palette ? ", or give the node 'recolour: true'" : "");
 }
 
 static bool refuse_pixel(Reader *reader, Pixel pixel, const BkColour *colours) {
