@@ -1,5 +1,6 @@
 title: "Touhou 4: Lotus Land Story"
 checked: false
+include: touhou/miko-cfg
 files:
   東方幻想.郷:
     kind: archive

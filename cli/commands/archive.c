@@ -82,18 +82,34 @@ static bool create(Cli *cli) {
     return bk_archive_create(&archive, cli_argument(cli, 0), cli_text(cli, "format"), cli->diag);
 }
 
-static bool replace(Cli *cli) {
+typedef bool (*Edit)(const BkArchiveOptions *options, const char *const *words, const char *output,
+                     BkDiag *diag);
+
+static bool edit(Cli *cli, Edit call, bool takes_pairs) {
     BkArchiveOptions archive = archive_at(cli, cli_argument(cli, 0));
-    g_autofree const char **pairs = cli_arguments_after(cli, 0);
-    if (g_strv_length((char **)pairs) % 2)
+    g_autofree const char **words = cli_arguments_after(cli, 0);
+    if (takes_pairs && g_strv_length((char **)words) % 2)
         return cli_misuse(cli, "each MEMBER needs a NEW file after it");
-    return bk_archive_replace(&archive, pairs, cli_text(cli, "output"), cli->diag);
+    return call(&archive, words, cli_text(cli, "output"), cli->diag);
+}
+
+static bool replace(Cli *cli) {
+    return edit(cli, bk_archive_replace, true);
+}
+
+static bool add_files(Cli *cli) {
+    return edit(cli, bk_archive_add_files, true);
+}
+
+static bool remove_files(Cli *cli) {
+    return edit(cli, bk_archive_remove_files, false);
 }
 
 const CliCommand cli_command_archive_list = {
     "archive list",
     "FILE",
-    "List an archive's members\nFormat and keys are recognised from the contents.",
+    "List the members of an archive or disk image\nFormat and keys are recognised from the "
+    "contents.",
     "bunkai archive list th08.dat",
     {reading_options, cli_json_options},
     list,
@@ -126,4 +142,23 @@ const CliCommand cli_command_archive_replace = {
     "bunkai archive replace th08.dat musiccmt.txt mine.txt -o new/th08.dat",
     {output_options, reading_options, cli_jobs_options},
     replace,
+};
+
+const CliCommand cli_command_archive_add = {
+    "archive add",
+    "DISK MEMBER NEW...",
+    "Copy a disk image with files added\nMEMBER is the path on the disk. MEMBER NEW may be "
+    "repeated.",
+    "bunkai archive add game.hdi GAME/README.TXT readme.txt -o new/game.hdi",
+    {output_options},
+    add_files,
+};
+
+const CliCommand cli_command_archive_remove = {
+    "archive remove",
+    "DISK MEMBER...",
+    "Copy a disk image with files removed\nMEMBER is the whole path, and may hold * and ?.",
+    "bunkai archive remove game.hdi 'GAME/*.BAK' -o new/game.hdi",
+    {output_options},
+    remove_files,
 };

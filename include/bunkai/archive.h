@@ -1,4 +1,5 @@
-/* Listing, extracting, creating and editing a game's archives, without a project. */
+/* Listing, extracting, creating and editing a game's archives, without a project. A disk image
+ * serves as an archive too, but cannot be created. */
 #ifndef BUNKAI_ARCHIVE_H
 #define BUNKAI_ARCHIVE_H
 
@@ -44,5 +45,12 @@ BK_API bool bk_archive_create(const BkArchiveOptions *options, const char *folde
 /* `pairs` is a member's name, then the file to put in its place, and so on, ended by NULL. */
 BK_API bool bk_archive_replace(const BkArchiveOptions *options, const char *const *pairs,
                                const char *output, BkDiag *diag);
+
+/* For disk images only. `pairs` is as above; folders are made as needed. */
+BK_API bool bk_archive_add_files(const BkArchiveOptions *options, const char *const *pairs,
+                                 const char *output, BkDiag *diag);
+/* Likewise. `patterns` are whole paths, which may hold * and ?, ended by NULL. */
+BK_API bool bk_archive_remove_files(const BkArchiveOptions *options, const char *const *patterns,
+                                    const char *output, BkDiag *diag);
 
 #endif

@@ -87,13 +87,7 @@ static GPtrArray *list_members(BkGameFile *file) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     BkTree tree = {0};
     g_autoptr(BkNode) node = bk_node_new(&tree, NULL, file->name);
-    node->path = g_strdup(file->name);
-    node->file = file;
-    bool loaded = bk_node_load(node, NULL);
-    for (const BkKind *const *kind = bk_kinds; *kind && loaded && !node->kind; kind++)
-        if ((*kind)->flags == BK_KIND_CONTAINER && (*kind)->recognise && (*kind)->recognise(node))
-            node->kind = *kind;
-    node->model = node->kind ? node->kind->decode(node, NULL) : NULL;
+    bk_node_decode_alone(node, file, BK_KIND_CONTAINER);
     for (guint i = 0; i < node->children->len; i++)
         g_ptr_array_add(names, bk_name_fold(bk_node_child(node, i)->given_name));
     return names;

@@ -79,6 +79,14 @@ BkData *bk_import_data(BkImport *in, const char *suffix, BkDiag *diag) {
     return NULL;
 }
 
+BkData *bk_import_added(BkImport *in, const char *suffix, BkPlace asked, BkDiag *diag) {
+    const char *path = bk_import_name(in, suffix);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && bk_path_within(path, in->project->folder))
+        return bk_disk_read(path, diag);
+    bk_error(diag, asked, "wanted the file %s, found none in the project; put it there", path);
+    return NULL;
+}
+
 char *bk_import_text(BkImport *in, const char *suffix, BkDiag *diag) {
     g_autoptr(BkData) data = bk_import_data(in, suffix, diag);
     return data ? bk_text_decode(bk_data_span(data), NULL, bk_import_name(in, suffix), diag) : NULL;

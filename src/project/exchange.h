@@ -26,6 +26,8 @@ const char *bk_import_name(BkImport *in, const char *suffix);
 BkData *bk_import_data(BkImport *in, const char *suffix, BkDiag *diag);
 /* Owned; see files/text.h. */
 char *bk_import_text(BkImport *in, const char *suffix, BkDiag *diag);
+/* A file that the user has added, and that nothing exports. */
+BkData *bk_import_added(BkImport *in, const char *suffix, BkPlace asked, BkDiag *diag);
 /* Whether the file differs from what was exported, in bytes rather than in meaning. */
 bool bk_import_touched(BkImport *in, const char *suffix);
 /* The project folder. Files that a listing names must lie inside it. */

@@ -18,6 +18,7 @@ enum {
     BK_KIND_FILLS = 2,        /* as a part, it takes only what other parts leave */
     BK_KIND_TAKES_OTHERS = 4, /* `decode` calls bk_node_take */
     BK_KIND_CONTAINER = 8,    /* it has children, which the key `members` may describe */
+    BK_KIND_VOLUME = 16,      /* its children are files of the game, which `files` may describe */
 };
 
 /* Only `name` and `summary` are required. A kind without `encode` is read-only. */

@@ -4,6 +4,7 @@
 #include "files/names.h"
 #include "project/evidence.h"
 #include "project/region.h"
+#include "project/volumes.h"
 
 typedef struct Assignment {
     BkGame *game;
@@ -13,6 +14,8 @@ typedef struct Assignment {
     bool is_set;
     BkTree *tree;
     BkDiag *diag;
+    BkGame *inner; /* the files inside disk images */
+    char *home;    /* the folder of the first required file; may be NULL */
 } Assignment;
 
 size_t bk_match_shared_prefix(const BkGame *game) {
@@ -77,16 +80,42 @@ static void assign(Assignment *assignment, const BkYaml *spec, BkGameFile *file,
             "the profile is for %s, but this has %s; using it all the same", wanted, found);
 }
 
-static bool assign_pattern(Assignment *assignment, const BkYaml *spec) {
+static bool assign_pattern_in(Assignment *assignment, const BkGame *game, const BkYaml *spec) {
     bool found = false;
-    for (guint i = 0; i < assignment->game->files->len; i++) {
-        BkGameFile *file = assignment->game->files->pdata[i];
+    for (guint i = 0; i < game->files->len; i++) {
+        BkGameFile *file = game->files->pdata[i];
         BkEvidence evidence = bk_weigh_file(assignment->digests, spec, file, false);
         found |= evidence != BK_NO_MATCH;
         if (evidence && !g_hash_table_contains(assignment->specs, file))
             assign(assignment, spec, file, evidence);
     }
-    return found || report_missing(assignment, spec);
+    return found;
+}
+
+static bool assign_pattern(Assignment *assignment, const BkYaml *spec) {
+    bool found = assign_pattern_in(assignment, assignment->game, spec);
+    return assign_pattern_in(assignment, assignment->inner, spec) || found ||
+           report_missing(assignment, spec);
+}
+
+/* Owned. One disk often holds several games, whose optional files have the same names. */
+static char *find_home(const BkGame *game, const BkYaml *specs) {
+    for (size_t i = 0; specs && i < specs->count; i++) {
+        if (bk_yaml_flag(specs->items[i], "optional", false))
+            continue;
+        for (guint j = 0; j < game->files->len; j++) {
+            const BkGameFile *file = game->files->pdata[j];
+            if (bk_file_name_fits(specs->items[i], file))
+                return g_path_get_dirname(file->name);
+        }
+        break;
+    }
+    return NULL;
+}
+
+static bool is_at_home(const Assignment *assignment, const BkGameFile *file) {
+    g_autofree char *folder = g_path_get_dirname(file->name);
+    return g_strcmp0(folder, assignment->home) == 0;
 }
 
 static bool same_contents(BkGameFile *a, BkGameFile *b) {
@@ -101,7 +130,8 @@ typedef struct Candidate {
 
 static Candidate find_candidate(const Assignment *assignment, const BkGame *game,
                                 const BkYaml *spec) {
-    bool any_name = !bk_yaml_flag(spec, "optional", false) || bk_spec_has_hash(spec);
+    bool optional = bk_yaml_flag(spec, "optional", false);
+    bool any_name = !optional || bk_spec_has_hash(spec);
     Candidate best = {0};
     uint32_t best_rank = 0;
     for (guint i = 0; i < game->files->len; i++) {
@@ -109,7 +139,9 @@ static Candidate find_candidate(const Assignment *assignment, const BkGame *game
         if (g_hash_table_contains(assignment->specs, file))
             continue;
         BkEvidence evidence = bk_weigh_file(assignment->digests, spec, file, any_name);
-        uint32_t rank = evidence ? evidence * 2 + bk_file_name_fits(spec, file) : 0;
+        uint32_t rank = evidence ? evidence * 4 + bk_file_name_fits(spec, file) * 2U +
+                                       (optional && is_at_home(assignment, file))
+                                 : 0;
         if (rank > best_rank) {
             best_rank = rank;
             best = (Candidate){file, NULL, evidence};
@@ -117,7 +149,8 @@ static Candidate find_candidate(const Assignment *assignment, const BkGame *game
             best.rival = file;
         }
     }
-    return best;
+    /* Those are other games' files, and nobody can move one away inside a disk image. */
+    return best.rival && optional && game == assignment->inner ? (Candidate){0} : best;
 }
 
 static bool assign_candidate(Assignment *assignment, const BkYaml *spec, Candidate candidate) {
@@ -142,7 +175,7 @@ static bool assign_waiting(Assignment *assignment, GPtrArray *waiting, BkGame *g
             assignment->is_set && assignment->game->unvouched && bk_spec_has_hash(spec);
         if (candidate.evidence < (must_hash ? BK_BY_CRC : least))
             continue;
-        if (game != assignment->game)
+        if (game == assignment->parent)
             bk_game_borrow(assignment->game, game, candidate.file);
         ok &= assign_candidate(assignment, spec, candidate);
         g_ptr_array_remove_index(waiting, i--);
@@ -173,7 +206,10 @@ static bool assign_all(Assignment *assignment, const BkYaml *root) {
     for (size_t i = 0; specs && i < specs->count; i++)
         if (!bk_spec_is_pattern(specs->items[i]))
             g_ptr_array_add(waiting, (BkYaml *)specs->items[i]);
+    g_autofree char *home = find_home(assignment->game, specs);
+    assignment->home = home ? home : (home = find_home(assignment->inner, specs));
     bool ok = assign_from(assignment, waiting, assignment->game);
+    ok &= assign_from(assignment, waiting, assignment->inner);
     const char *parent_name = waiting->len ? bk_yaml_text(root, "parent", NULL) : NULL;
     g_autoptr(BkGame) parent =
         parent_name ? bk_game_open_beside(assignment->game, parent_name, assignment->diag) : NULL;
@@ -189,6 +225,7 @@ static bool assign_all(Assignment *assignment, const BkYaml *root) {
         if (bk_spec_is_pattern(specs->items[i]))
             ok &= assign_pattern(assignment, specs->items[i]);
     assignment->parent = NULL;
+    assignment->home = NULL;
     return ok;
 }
 
@@ -216,15 +253,31 @@ static bool keep_only_chips(const Assignment *assignment) {
     return true;
 }
 
+/* For when the disk images are opened. */
+static void remember_inner_specs(const Assignment *assignment) {
+    GHashTable *found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < assignment->inner->files->len; i++) {
+        const BkGameFile *file = assignment->inner->files->pdata[i];
+        BkYaml *spec = g_hash_table_lookup(assignment->specs, file);
+        if (spec)
+            g_hash_table_insert(found, g_strdup(file->name), spec);
+    }
+    assignment->tree->inner_specs = found;
+}
+
 bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag) {
     const BkYaml *root = tree->profile->root;
     g_autoptr(BkDigests) digests = bk_digests_new();
     g_autoptr(GHashTable) specs = g_hash_table_new(NULL, NULL);
     Assignment assignment = {game, digests, specs, NULL, bk_yaml_flag(root, "rom_set", false),
                              tree, diag};
+    g_autoptr(BkGame) inner = assignment.inner = assignment.is_set || !bk_yaml_get(root, "files")
+                                                     ? bk_game_new(game->path)
+                                                     : bk_volumes_list(game);
     tree->exact = true;
     if (!assign_all(&assignment, root) || (assignment.is_set && !keep_only_chips(&assignment)))
         return false;
+    remember_inner_specs(&assignment);
     size_t prefix = bk_match_shared_prefix(game);
     for (guint i = 0; i < game->files->len; i++) {
         BkGameFile *file = game->files->pdata[i];

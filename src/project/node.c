@@ -81,6 +81,10 @@ BkNode *bk_node_add_child(BkNode *node, const char *name, BkData *data) {
     for (size_t i = 0; members && i < members->count && !child->options; i++)
         if (bk_name_matches(members->items[i]->key, name))
             child->options = members->items[i];
+    if (!child->options && node->file && node->tree->inner_specs) {
+        g_autofree char *path = g_strconcat(node->file->name, "/", name, NULL);
+        child->options = g_hash_table_lookup(node->tree->inner_specs, path);
+    }
     return child;
 }
 

@@ -96,6 +96,19 @@ static BkHash shape_of(const BkProject *project) {
     return bk_span_hash(bk_span_of_text(text->str));
 }
 
+/* A bunkai that recognises more must not reshape a project, nor strand an edit to a raw file. */
+static bool stays_raw(void *owner, const BkNode *node) {
+    BkProject *project = owner;
+    g_autofree char *name = bk_node_file_name(node, "");
+    const BkLedgerEntry *entry = bk_ledger_find(project->ledger, name);
+    if (!entry || strcmp(entry->kind, bk_kind_raw.name) != 0)
+        return false;
+    if (!project->upgrading && bk_hash_equal(entry->shape, project->shape))
+        return true;
+    g_autoptr(BkData) present = bk_disk_read(bk_project_path(project, name), NULL);
+    return present && !bk_hash_equal(bk_data_hash(present), entry->hash);
+}
+
 bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag) {
     BkProfileSource source = {in_memory, project->folder};
     project->profile = bk_profile_load(&source, BK_PROFILE_FILE, diag);
@@ -106,6 +119,8 @@ bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag) {
     if (!project->tree)
         return false;
     project->tree->evidence = project->evidence;
+    project->tree->stays_raw = stays_raw;
+    project->tree->owner = project;
     /* Matching may have added a parent set's chips, and dropped files that are none. */
     if (bk_yaml_flag(project->profile->root, "rom_set", false) &&
         !bk_settings_pin(project->settings, project->game, BK_PINS_REPLACE, &project->work, diag))

@@ -24,6 +24,7 @@ typedef struct BkProject {
     BkProfile *profile;
     BkTree *tree;
     BkHash shape;          /* of the profile and the original together */
+    bool upgrading;        /* raw files that are not edited may now be recognised */
     BkArena *translations; /* holds the chosen catalogue's text; may be NULL */
     BkProgress catalogued; /* its counts of translated and fuzzy strings */
     GMutex paths_lock;

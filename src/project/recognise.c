@@ -1,6 +1,7 @@
 /* Choosing a bundled profile for a game. */
 #include "project/evidence.h"
 #include "project/match.h"
+#include "project/volumes.h"
 
 /* What a profile's files have to do with a game's. */
 typedef struct Fit {
@@ -21,7 +22,8 @@ static BkEvidence best_evidence(BkDigests *digests, const BkGame *game, const Bk
     return best;
 }
 
-static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkYaml *root) {
+static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkGame *inner,
+                       const BkYaml *root) {
     const BkYaml *specs = bk_yaml_get(root, "files");
     bool is_set = bk_yaml_flag(root, "rom_set", false);
     Fit fit = {0};
@@ -29,6 +31,8 @@ static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkYaml *roo
         const BkYaml *spec = specs->items[i];
         BkEvidence needed = bk_spec_has_hash(spec) ? BK_BY_CRC : BK_BY_NAME;
         BkEvidence evidence = best_evidence(digests, game, spec);
+        if (evidence < needed && !is_set)
+            evidence = best_evidence(digests, inner, spec);
         bool required = !bk_yaml_flag(spec, "optional", false);
         fit.wanted += required;
         fit.found += required && evidence >= needed;
@@ -57,6 +61,7 @@ static bool is_called(const BkGame *game, const char *name) {
 
 char *bk_match_recognise(BkGame *game, BkDiag *diag) {
     g_autoptr(BkDigests) digests = bk_digests_new();
+    g_autoptr(BkGame) inner = bk_volumes_list(game);
     g_auto(GStrv) names = bk_profile_bundled_names();
     g_autoptr(GString) fitting = g_string_new(NULL);
     g_autoptr(GString) lookalikes = g_string_new(NULL);
@@ -64,7 +69,7 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
     uint32_t best_score = 0, count = 0;
     for (char **name = names; *name; name++) {
         g_autoptr(BkProfile) profile = read_bundled(*name);
-        Fit fit = measure_fit(digests, game, profile ? profile->root : NULL);
+        Fit fit = measure_fit(digests, game, inner, profile ? profile->root : NULL);
         if (fit.score >= WHOLE)
             g_string_append_printf(fitting, "%s%s", count++ ? ", " : "", *name);
         if (fit.named > 1 && fit.named + fit.found == fit.wanted)

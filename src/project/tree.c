@@ -25,6 +25,7 @@ void bk_tree_free(BkTree *tree) {
         return;
     tree->closing = true;
     bk_node_free(tree->root);
+    g_clear_pointer(&tree->inner_specs, g_hash_table_unref);
     g_free(tree);
 }
 
@@ -100,6 +101,8 @@ static bool choose_and_decode(BkNode *node, BkDiag *diag) {
                                                                 : decode)(node, diag);
     for (const BkKind *const *kind = bk_kinds; *kind && !node->is_part; kind++) {
         if ((*kind)->recognise && (*kind)->recognise(node)) {
+            if (node->tree->stays_raw && node->tree->stays_raw(node->tree->owner, node))
+                break;
             node->kind = *kind;
             return decode_or_leave_raw(node, diag);
         }
@@ -117,6 +120,16 @@ bool bk_node_open(BkNode *node, BkDiag *diag) {
             bk_data_rest(node->data);
     }
     return node->opening != BK_STEP_FAILED;
+}
+
+bool bk_node_decode_alone(BkNode *node, BkGameFile *file, uint32_t flags) {
+    node->path = g_strdup(file->name);
+    node->file = file;
+    bool loaded = bk_node_load(node, NULL);
+    for (const BkKind *const *kind = bk_kinds; *kind && loaded && !node->kind; kind++)
+        if ((*kind)->flags == flags && (*kind)->recognise && (*kind)->recognise(node))
+            node->kind = *kind;
+    return node->kind && (node->model = node->kind->decode(node, NULL));
 }
 
 static bool spec_takes_others(const BkYaml *spec) {

@@ -10,8 +10,12 @@ struct BkTree {
     const BkProfile *profile;
     const BkNotes *notes, *evidence; /* either may be NULL */
     BkWork work, quiet_work;
-    bool exact;   /* every hash that the profile gives has matched */
-    bool closing; /* nodes are being freed, in any order */
+    /* Whether a node that is recognised must stay raw all the same. May be NULL. */
+    bool (*stays_raw)(void *owner, const BkNode *node);
+    void *owner;
+    GHashTable *inner_specs; /* "DISK/FILE" -> the BkYaml that found it; may be NULL */
+    bool exact;              /* every hash that the profile gives has matched */
+    bool closing;            /* nodes are being freed, in any order */
 };
 
 /* Borrows its arguments. Opens nothing yet. */
@@ -28,6 +32,8 @@ GPtrArray *bk_tree_list(const BkTree *tree);
 bool bk_node_load(BkNode *node, BkDiag *diag);
 /* Loads and decodes. Children are added, but only parts are opened with it. */
 bool bk_node_open(BkNode *node, BkDiag *diag);
+/* Decodes a file outside any game's tree, if a kind with just those flags recognises it. */
+bool bk_node_decode_alone(BkNode *node, BkGameFile *file, uint32_t flags);
 /* Gives names and paths to the children that have none. */
 void bk_node_name_children(BkNode *node);
 /* Where a part lies in the bytes of its host, whose first has the address `load`. False if that is

@@ -221,6 +221,7 @@ bool bk_unpack(const BkUnpackOptions *options, BkUnpackSummary *summary, BkDiag 
     if (!bk_catalogue_check_language(options->language, diag) ||
         !bk_project_read_state(project, false, diag))
         return false;
+    project->upgrading = options->upgrade;
     g_autoptr(BkRefresh) refresh = bk_refresh_new(project);
     Unpack unpack = {options, project, refresh, !project->settings->game, NULL, diag};
     if (!read_game(&unpack) || !settle_profile(&unpack) || !harvest(&unpack) ||

@@ -6,6 +6,7 @@
 #include "files/names.h"
 #include "files/text.h"
 #include "kinds/archive/archive.h"
+#include "kinds/disk/disk.h"
 #include "project/match.h"
 
 bool bk_archive_supply_names(BkDirect *direct, const char *path, BkDiag *diag) {
@@ -52,7 +53,7 @@ static BkDirect *plant(const BkArchiveOptions *options, const char *profile, BkD
     if (!direct || (profile && !adopt_profile(direct, profile, diag)) ||
         !bk_archive_supply_names(direct, options->names, diag))
         return NULL;
-    only_node(direct)->kind = &bk_kind_archive;
+    only_node(direct)->kind = data && bk_disk_is_image(data) ? &bk_kind_disk : &bk_kind_archive;
     return g_steal_pointer(&direct);
 }
 
@@ -65,10 +66,25 @@ static BkDirect *open_with(const BkArchiveOptions *options, const char *profile,
 /* The bundled profiles are consulted only when the contents leave the keys in doubt. */
 static BkDirect *open_archive(const BkArchiveOptions *options, BkDiag *diag) {
     g_autoptr(BkDirect) direct = open_with(options, options->profile, diag);
-    if (!direct || options->profile || bk_archive_of(only_node(direct))->variants->len == 1)
+    const BkArchive *archive = direct ? bk_archive_of(only_node(direct)) : NULL;
+    if (!archive || options->profile || archive->variants->len == 1)
         return g_steal_pointer(&direct);
     g_autofree char *profile = bk_match_recognise(direct->game, NULL);
     return profile ? open_with(options, profile, diag) : g_steal_pointer(&direct);
+}
+
+static BkArchiveList *list_disk(const BkDisk *disk) {
+    BkArchiveList *list = g_new(BkArchiveList, 1);
+    *list = (BkArchiveList){disk->format, NULL, g_new(BkArchiveEntry, disk->files->len),
+                            disk->files->len};
+    for (size_t i = 0; i < list->count; i++) {
+        const BkDiskItem *file = bk_disk_item(disk->files, i);
+        const BkFatLayout *layout = &bk_disk_volume(disk, file->volume)->layout;
+        list->entries[i] = (BkArchiveEntry){
+            g_strdup(file->path), file->size, (uint64_t)file->clusters * layout->cluster_size,
+            file->clusters ? bk_fat_cluster_at(layout, file->start) : 0};
+    }
+    return list;
 }
 
 BkArchiveList *bk_archive_list(const BkArchiveOptions *options, BkDiag *diag) {
@@ -76,6 +92,8 @@ BkArchiveList *bk_archive_list(const BkArchiveOptions *options, BkDiag *diag) {
     if (!direct)
         return NULL;
     const BkArchive *archive = bk_archive_of(only_node(direct));
+    if (!archive)
+        return list_disk(bk_disk_of(only_node(direct)));
     const BkYaml *variant =
         archive->variants->len == 1 ? bk_archive_variant(archive, 0)->spec : NULL;
     BkArchiveList *list = g_new(BkArchiveList, 1);
@@ -132,7 +150,10 @@ typedef struct Extraction {
 static bool extract_member(void *user, size_t index, BkDiag *diag) {
     const Extraction *job = user;
     const BkNode *member = job->members->pdata[index];
-    g_autoptr(BkData) data = bk_archive_unpack_member(member->parent->model, member->index, diag);
+    const BkNode *node = member->parent;
+    g_autoptr(BkData) data = bk_disk_of(node)
+                                 ? node->kind->extract(node, member, diag)
+                                 : bk_archive_unpack_member(node->model, member->index, diag);
     return data && bk_results_put(&job->results, job->direct, member->name, data, diag);
 }
 
@@ -155,7 +176,8 @@ bool bk_archive_extract(const BkArchiveOptions *options, const BkExtractOptions 
 
 /* The member itself is not decoded: only its stored bytes are replaced, so they may be damaged. */
 static bool replace_member(BkNode *node, const char *name, const char *path, BkDiag *diag) {
-    int64_t index = bk_archive_find(node->model, name);
+    int64_t index = bk_disk_of(node) ? bk_disk_find_file(bk_disk_of(node), name)
+                                     : bk_archive_find(node->model, name);
     if (index < 0)
         return refuse_member(node, name, diag);
     BkNode *member = bk_node_child(node, (size_t)index);
@@ -169,23 +191,59 @@ static bool replace_member(BkNode *node, const char *name, const char *path, BkD
     return true;
 }
 
+/* Neither the archive nor a file of `pairs` may be the output. */
+static bool write_edited(BkDirect *direct, const char *const *pairs, const char *output,
+                         BkDiag *diag) {
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    g_ptr_array_add(inputs, direct->game->path);
+    for (; pairs && pairs[0] && pairs[1]; pairs += 2)
+        g_ptr_array_add(inputs, (char *)pairs[1]);
+    g_ptr_array_add(inputs, NULL);
+    return bk_direct_build(direct, diag) &&
+           bk_write_file(output, bk_node_output(only_node(direct), diag),
+                         (const char *const *)inputs->pdata, diag);
+}
+
 bool bk_archive_replace(const BkArchiveOptions *options, const char *const *pairs,
                         const char *output, BkDiag *diag) {
     g_autoptr(BkDirect) direct = open_archive(options, diag);
-    if (!direct || !bk_archive_check_writable(only_node(direct)->model, diag))
+    const BkArchive *archive = direct ? bk_archive_of(only_node(direct)) : NULL;
+    if (!direct || (archive && !bk_archive_check_writable(archive, diag)))
         return false;
-    BkNode *node = only_node(direct);
-    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
-    g_ptr_array_add(inputs, (char *)options->path);
     bool ok = true;
-    for (; pairs[0] && pairs[1]; pairs += 2) {
-        ok &= replace_member(node, pairs[0], pairs[1], diag);
-        g_ptr_array_add(inputs, (char *)pairs[1]);
-    }
-    g_ptr_array_add(inputs, NULL);
-    return ok && bk_direct_build(direct, diag) &&
-           bk_write_file(output, bk_node_output(node, diag), (const char *const *)inputs->pdata,
-                         diag);
+    for (const char *const *pair = pairs; pair[0] && pair[1]; pair += 2)
+        ok &= replace_member(only_node(direct), pair[0], pair[1], diag);
+    return ok && write_edited(direct, pairs, output, diag);
+}
+
+/* One of `pairs` and `patterns` is NULL. */
+static bool change_disk(const BkArchiveOptions *options, const char *const *pairs,
+                        const char *const *patterns, const char *output, BkDiag *diag) {
+    g_autoptr(BkDirect) direct = open_archive(options, diag);
+    BkDisk *disk = direct ? bk_disk_of(only_node(direct)) : NULL;
+    BkPlace place = bk_at(options->path);
+    if (!disk)
+        return direct && bk_error(diag, place,
+                                  "wanted a disk image, found an archive; to change which members "
+                                  "that has, extract it and use 'bunkai archive create'");
+    BkDiskModel *model = bk_disk_model_new(disk);
+    bool ok = true;
+    for (const char *const *pair = pairs; pair && pair[0] && pair[1]; pair += 2)
+        ok &= bk_disk_model_add(model, pair[0], bk_disk_read(pair[1], diag), place, diag);
+    for (; patterns && *patterns; patterns++)
+        ok &= bk_disk_model_remove(model, *patterns, place, diag);
+    bk_direct_edit(only_node(direct), model);
+    return ok && write_edited(direct, pairs, output, diag);
+}
+
+bool bk_archive_add_files(const BkArchiveOptions *options, const char *const *pairs,
+                          const char *output, BkDiag *diag) {
+    return change_disk(options, pairs, NULL, output, diag);
+}
+
+bool bk_archive_remove_files(const BkArchiveOptions *options, const char *const *patterns,
+                             const char *output, BkDiag *diag) {
+    return change_disk(options, NULL, patterns, output, diag);
 }
 
 static BkArchive *begin_archive(const BkNode *node, const char *format_name, BkDiag *diag) {
