@@ -1,28 +1,59 @@
-#include "analysis/analysis.h"
+#include "analysis/x86.h"
 
-enum { LONGEST_INSTRUCTION = 4 };
+/* The slack lets a word or an instruction be looked at from the last address. */
+enum { SLACK = BK_LONGEST_INSTRUCTION + 1 };
 
-BkAnalysis *bk_analysis_new(const BkCpu *cpu) {
+/* The pointer is biased as a number, since it lies outside the block. */
+void *bk_by_address_new(const BkAnalysis *analysis, size_t item_size) {
+    void *block = g_malloc0_n((size_t)analysis->end - analysis->first + SLACK, item_size);
+    return (void *)((uintptr_t)block - analysis->first * item_size);
+}
+
+void bk_by_address_free(const BkAnalysis *analysis, void *array, size_t item_size) {
+    if (array)
+        g_free((void *)((uintptr_t)array + analysis->first * item_size));
+}
+
+BkAnalysis *bk_analysis_new(const BkCpu *cpu, BkRange addresses) {
     BkAnalysis *analysis = g_new(BkAnalysis, 1);
-    /* The slack lets a word or an instruction be looked at from the last address. */
-    size_t count = cpu->address_count + LONGEST_INSTRUCTION;
     *analysis = (BkAnalysis){cpu,
-                             g_malloc0(count),
-                             g_new0(uint32_t, count),
-                             bk_ranges_new(),
-                             g_array_new(FALSE, FALSE, sizeof(BkUse)),
-                             g_array_new(FALSE, FALSE, sizeof(BkAccessThrough)),
-                             g_array_new(FALSE, FALSE, sizeof(BkDispatch)),
-                             g_array_new(FALSE, FALSE, sizeof(BkFoundTable)),
-                             g_hash_table_new(NULL, NULL)};
+                             (uint32_t)addresses.first,
+                             (uint32_t)addresses.last + 1,
+                             .own = bk_ranges_new(),
+                             .uses = g_array_sized_new(FALSE, FALSE, sizeof(BkUse), 1),
+                             .accesses = g_array_new(FALSE, FALSE, sizeof(BkAccessThrough)),
+                             .dispatches = g_array_new(FALSE, FALSE, sizeof(BkDispatch)),
+                             .tables = g_array_new(FALSE, FALSE, sizeof(BkFoundTable)),
+                             .conventions = g_hash_table_new(NULL, NULL)};
+    analysis->memory = bk_by_address_new(analysis, 1);
+    analysis->lengths = bk_by_address_new(analysis, 1);
+    analysis->marks = bk_by_address_new(analysis, sizeof *analysis->marks);
     return analysis;
+}
+
+BkLoading *bk_analysis_add_loading(BkAnalysis *analysis) {
+    BkLoading *loading = analysis->loading = g_new(BkLoading, 1);
+    *loading =
+        (BkLoading){bk_ranges_new(), bk_by_address_new(analysis, 1), .bases = bk_ranges_new()};
+    return loading;
+}
+
+static void free_loading(const BkAnalysis *analysis, BkLoading *loading) {
+    bk_by_address_free(analysis, loading->relocated, 1);
+    bk_by_address_free(analysis, loading->segments, sizeof *loading->segments);
+    g_array_unref(loading->code);
+    g_array_unref(loading->bases);
+    g_free(loading);
 }
 
 void bk_analysis_free(BkAnalysis *analysis) {
     if (!analysis)
         return;
-    g_free(analysis->memory);
-    g_free(analysis->marks);
+    if (analysis->loading)
+        free_loading(analysis, analysis->loading);
+    bk_by_address_free(analysis, analysis->memory, 1);
+    bk_by_address_free(analysis, analysis->lengths, 1);
+    bk_by_address_free(analysis, analysis->marks, sizeof *analysis->marks);
     g_array_unref(analysis->own);
     g_array_unref(analysis->uses);
     g_array_unref(analysis->accesses);
@@ -33,8 +64,8 @@ void bk_analysis_free(BkAnalysis *analysis) {
 }
 
 void bk_analysis_mark(BkAnalysis *analysis, BkRange range, uint32_t step, uint32_t marks) {
-    int64_t last = MIN(range.last, (int64_t)analysis->cpu->address_count - 1);
-    for (int64_t address = MAX(range.first, 0); address <= last; address += step)
+    int64_t last = MIN(range.last, (int64_t)analysis->end - 1);
+    for (int64_t address = MAX(range.first, analysis->first); address <= last; address += step)
         analysis->marks[address] |= marks;
 }
 
@@ -46,19 +77,43 @@ void bk_analysis_add_bytes(BkAnalysis *analysis, uint32_t address, BkSpan bytes)
 }
 
 bool bk_analysis_decode(const BkAnalysis *analysis, uint32_t address, BkInstruction *out) {
-    size_t size = 0;
-    while (size < LONGEST_INSTRUCTION && (analysis->marks[address + size] & BK_MARK_OWN))
-        size++;
-    return analysis->cpu->decode((BkSpan){analysis->memory + address, size}, address, out);
+    if (!analysis->cpu->decode(bk_analysis_bytes_at(analysis, address), address, out))
+        return false;
+    if (analysis->loading && analysis->loading->segments)
+        bk_adapt_to_real_mode(analysis, out);
+    return true;
+}
+
+static int compare_uses(const void *a, const void *b) {
+    uint32_t left = ((const BkUse *)a)->from, right = ((const BkUse *)b)->from;
+    return (left > right) - (left < right);
+}
+
+void bk_analysis_sort_uses(BkAnalysis *analysis) {
+    g_array_sort(analysis->uses, compare_uses);
+}
+
+BkUses bk_analysis_uses_at(const BkAnalysis *analysis, uint32_t address) {
+    const BkUse *first = (const void *)analysis->uses->data, *last = first + analysis->uses->len;
+    for (size_t count = analysis->uses->len; count;) {
+        bool below = first[count / 2].from < address;
+        first += below ? count / 2 + 1 : 0;
+        count = below ? count - count / 2 - 1 : count / 2;
+    }
+    const BkUse *end = first;
+    while (end < last && end->from == address)
+        end++;
+    return (BkUses){first, end};
 }
 
 BkRanges *bk_analysis_ranges(const BkAnalysis *analysis, uint32_t marks) {
     BkRanges *ranges = bk_ranges_new();
-    for (int64_t address = 0; address < analysis->cpu->address_count; address++) {
+    for (int64_t address = analysis->first; address < analysis->end; address++) {
         int64_t first = address;
         while (bk_marked(analysis, address, marks))
             address++;
-        bk_ranges_add(ranges, (BkRange){first, address - 1});
+        if (address > first)
+            bk_ranges_add(ranges, (BkRange){first, address - 1});
     }
     return ranges;
 }

@@ -51,6 +51,19 @@ typedef enum BkUseForm {
     BK_USE_DISTANCE, /* from `base`, plus `bias` */
 } BkUseForm;
 
+/* What x86 code does with a number; the earlier, the likelier it is an address. */
+typedef enum BkUsage {
+    BK_USAGE_PLAIN,
+    BK_USAGE_PRINTED, /* by DOS, up to a dollar sign */
+    BK_USAGE_INDEXED,
+    BK_USAGE_POINTER,
+    BK_USAGE_ARGUMENT,
+    BK_USAGE_STORED,
+    BK_USAGE_COMPARED,
+    BK_USAGE_ARITHMETIC,
+    BK_USAGE_NUMBER, /* a count, a port or the like; such a use is dropped */
+} BkUsage;
+
 /* A place that holds, or may hold, an address. */
 typedef struct BkUse {
     uint32_t from;                 /* the instruction or data word */
@@ -59,9 +72,16 @@ typedef struct BkUse {
     BkAccess access;
     bool certain;
     BkUseForm form;
-    uint32_t base;
+    uint32_t base; /* in real mode, the address of the segment that the field counts from */
     int32_t bias;
+    /* x86 only. */
+    uint8_t width; /* bytes read or written */
+    uint8_t usage; /* BkUsage */
 } BkUse;
+
+typedef struct BkUses {
+    const BkUse *first, *end;
+} BkUses;
 
 /* A read or write through a register whose value is known on some path. */
 typedef struct BkAccessThrough {
@@ -86,8 +106,34 @@ typedef struct BkFoundTable {
 /* What follows a call, if not the next instruction. Sizes of inline arguments are 0 or more. */
 enum { BK_NO_RETURN = -1, BK_INLINE_UNTIL = -0x200 /* plus the byte that ends them */ };
 
+enum { BK_RELOCATION_START = 1, BK_RELOCATION_REST };
+
+/* How an executable is loaded. A real-mode address is 16 * segment + offset. */
+typedef struct BkLoading {
+    /* Given by the caller. */
+    BkRanges *code;       /* the sections that may run */
+    uint8_t *relocated;   /* by address: 0, or one of the above */
+    bool has_relocations; /* in 32 bits: so every stored address has one */
+    uint16_t entry_segment, stack_segment;
+    uint32_t memory_end; /* of what the loader reserves */
+
+    /* Found. */
+    uint16_t *segments;    /* real mode only; by address: CS there */
+    BkRanges *bases;       /* the segment values that the program names */
+    uint16_t data_segment; /* the usual DS */
+    bool is_borland;
+    BkRange data;         /* where a number may be an address */
+    uint32_t doubt_count; /* numbers in that range which only a note can settle */
+} BkLoading;
+
+/* In BkAnalysis.lengths. */
+enum { BK_LENGTH_MASK = 0x1F, BK_RUNS_ON = 0x80 };
+
 typedef struct BkAnalysis {
     const BkCpu *cpu;
+    uint32_t first, end;     /* the addresses that exist */
+    BkLoading *loading;      /* NULL unless it is an executable */
+    uint8_t *lengths;        /* by address: of the instruction that starts there, with BK_RUNS_ON */
     uint8_t *memory;         /* by address; zero outside the program */
     uint32_t *marks;         /* BkMark, by address */
     BkRanges *own;           /* the program's addresses */
@@ -98,8 +144,13 @@ typedef struct BkAnalysis {
     GHashTable *conventions; /* given by the caller: routine -> inline bytes, or one of the above */
 } BkAnalysis;
 
-BkAnalysis *bk_analysis_new(const BkCpu *cpu);
+BkAnalysis *bk_analysis_new(const BkCpu *cpu, BkRange addresses);
 void bk_analysis_free(BkAnalysis *analysis);
+/* Sets `loading`, for the caller to fill in. */
+BkLoading *bk_analysis_add_loading(BkAnalysis *analysis);
+/* A zeroed array to be indexed by the addresses that exist, which need not start at 0. */
+void *bk_by_address_new(const BkAnalysis *analysis, size_t item_size);
+void bk_by_address_free(const BkAnalysis *analysis, void *array, size_t item_size);
 /* The bytes must fit the address space. */
 void bk_analysis_add_bytes(BkAnalysis *analysis, uint32_t address, BkSpan bytes);
 /* Marks every `step`th address of the range that exists. */
@@ -112,9 +163,29 @@ bool bk_analysis_decode(const BkAnalysis *analysis, uint32_t address, BkInstruct
 /* Owned: the addresses that have any of `marks`. */
 BkRanges *bk_analysis_ranges(const BkAnalysis *analysis, uint32_t marks);
 
+/* Puts the uses in order again, after some were added. */
+void bk_analysis_sort_uses(BkAnalysis *analysis);
+/* Those of the instruction or data word at `address`. */
+BkUses bk_analysis_uses_at(const BkAnalysis *analysis, uint32_t address);
+
+static inline bool bk_address_exists(const BkAnalysis *analysis, int64_t address) {
+    return address >= analysis->first && address < analysis->end;
+}
+
 static inline bool bk_marked(const BkAnalysis *analysis, int64_t address, uint32_t marks) {
-    return address >= 0 && address < analysis->cpu->address_count &&
-           (analysis->marks[address] & marks);
+    return bk_address_exists(analysis, address) && (analysis->marks[address] & marks);
+}
+
+/* The program's own bytes from `address`, as many as an instruction can have. */
+static inline BkSpan bk_analysis_bytes_at(const BkAnalysis *analysis, uint32_t address) {
+    size_t size = 0;
+    while (size < analysis->cpu->longest && (analysis->marks[address + size] & BK_MARK_OWN))
+        size++;
+    return (BkSpan){analysis->memory + address, size};
+}
+
+static inline uint32_t bk_analysis_length(const BkAnalysis *analysis, uint32_t address) {
+    return analysis->lengths[address] & BK_LENGTH_MASK;
 }
 
 static inline uint32_t bk_analysis_word(const BkAnalysis *analysis, uint32_t address) {

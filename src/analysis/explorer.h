@@ -46,27 +46,66 @@ enum { BK_USED_FOR_DATA = 1, BK_USED_FOR_CODE = 2 };
 
 typedef struct BkModel BkModel;
 
-typedef struct BkExplorer {
+typedef struct BkOdds BkOdds;
+typedef struct BkExplorer BkExplorer;
+typedef struct BkX86Work BkX86Work;
+
+/* A round of judging the gaps. Lists end with a threshold of 0. */
+typedef struct BkGuess {
+    float threshold;
+    bool learns; /* first takes in the code that has been found */
+} BkGuess;
+
+/* What differs between CPUs: the values that a path carries, and the tables that they reveal. */
+typedef struct BkTracker {
+    const BkOdds *odds;
+    const BkGuess *guesses;
+    void (*begin)(BkExplorer *explorer);
+    void (*end)(BkExplorer *explorer);
+    /* Adds a path of which nothing is known. */
+    void (*queue)(BkExplorer *explorer, uint32_t address, uint32_t reason);
+    /* Each does more than the one before: paths, then their tables, then all that is known. */
+    void (*follow_pending)(BkExplorer *explorer);
+    void (*explore)(BkExplorer *explorer);
+    void (*settle)(BkExplorer *explorer);
+    void (*before_guessing)(BkExplorer *explorer);
+    /* Completes the analysis's tables and uses. */
+    void (*finish)(BkExplorer *explorer);
+    uint32_t (*code_pointer_at)(const BkAnalysis *analysis, uint32_t address);
+} BkTracker;
+
+extern const BkTracker bk_z80_tracker, bk_x86_tracker;
+extern const BkOdds bk_z80_odds, bk_x86_odds;
+
+struct BkExplorer {
     BkAnalysis *analysis;
-    GPtrArray *pending; /* BkPath */
-    BkArena *arena;
-    int64_t fuel; /* steps left for probes and replays */
+    const BkTracker *tracker;
+    struct {
+        uint32_t first, last;
+    } own; /* the program's lowest and highest address */
     uint32_t reason;
     BkModel *model;
+    uint8_t *notes; /* by address: the BK_SEEN flags */
+    bool *barriers; /* by address: no table may reach here; kept between attempts */
+    bool conflict;  /* flow ran into a table */
+    int64_t fuel;   /* steps left for probes and replays */
+    size_t queued;  /* routines so far */
 
+    BkX86Work *x86;
+
+    /* The Z80's own. */
+    GPtrArray *pending; /* BkPath */
+    BkArena *arena;
     GPtrArray *tables;
     GHashTable *tried;     /* replays and accesses that are already recorded */
     GArray *stores;        /* BkStore: constants that are put into variables */
     GArray *copies;        /* BkCopy */
     uint32_t *variable_of; /* by instruction: 1 + the key that it reads */
     uint8_t *variable_use; /* by key */
-    uint8_t *notes;        /* by address: the BK_SEEN flags */
-    bool *barriers;        /* by address: no table may reach here; kept between attempts */
     bool lenient;          /* nothing surer is left, so tables may take close calls */
-    bool conflict;         /* flow ran into a table */
     int32_t vector_page;   /* of interrupt mode 2, or -1 */
     uint32_t inline_end;   /* one past the last byte read through a return address */
-} BkExplorer;
+};
 
 enum {
     BK_SEEN_QUEUED = 1,   /* as the start of a routine */
@@ -119,9 +158,15 @@ void bk_follow_variables(BkExplorer *explorer);
 
 /* explore.c */
 void bk_explore_from(BkExplorer *explorer, uint32_t address, uint32_t reason);
-void bk_explore_pending(BkExplorer *explorer);
+bool bk_is_credible(const BkExplorer *explorer, uint32_t address, uint32_t reason);
+/* Marks it as code, unless its bytes are something else. */
+bool bk_claim(BkExplorer *explorer, const BkInstruction *instruction, uint32_t reason);
 /* Makes `target` code that `from` leads to. */
 void bk_explore_dispatch(BkExplorer *explorer, BkDispatch dispatch);
+
+/* z80_flow.c */
+void bk_z80_queue(BkExplorer *explorer, uint32_t address, uint32_t reason);
+void bk_z80_follow_pending(BkExplorer *explorer);
 
 /* probe.c */
 enum { BK_MAX_RETURNS = 3 };
@@ -145,19 +190,20 @@ bool bk_find_table(BkStepper *stepper, BkWord word, bool of_code);
 /* tables.c: accepts one more entry of each open table. False if none grew. */
 bool bk_grow_tables(BkExplorer *explorer, bool of_code);
 /* Explores what is pending, growing the tables of code that it finds. */
-void bk_explore_with_tables(BkExplorer *explorer);
+void bk_z80_explore(BkExplorer *explorer);
 /* Lets them try again, once more is known. */
 void bk_reopen_tables(BkExplorer *explorer);
 void bk_publish_tables(BkExplorer *explorer);
 
 /* likelihood.c: scores are log odds of code against data. */
-BkModel *bk_model_new(const BkAnalysis *analysis);
+BkModel *bk_model_new(const BkAnalysis *analysis, const BkOdds *odds);
+void bk_model_free(BkModel *model);
 /* Takes in the code that has been found. */
 void bk_model_learn(BkModel *model);
 /* -INFINITY if no instruction can be there. */
 float bk_model_score(const BkModel *model, const BkInstruction *instruction);
-/* What it adds that one form follows the other. */
-float bk_model_score_pair(const BkModel *model, const void *first, const void *second);
+/* What it adds that one opcode follows the other. */
+float bk_model_score_pair(const BkModel *model, uint32_t before, uint32_t after);
 /* Of the straight run from `address`; high if that is known code. */
 float bk_model_score_run(const BkModel *model, uint32_t address);
 /* Known code that the instruction before it runs into, and that nothing jumps to. */
@@ -166,6 +212,18 @@ bool bk_looks_like_text(const BkAnalysis *analysis, uint32_t address);
 
 /* gaps.c: explores the stretches that score at least `threshold`. False if there is none. */
 bool bk_guess_code(BkExplorer *explorer, float threshold);
+
+static inline bool bk_is_unexplained(const BkAnalysis *analysis, uint32_t address) {
+    return (analysis->marks[address] & (BK_MARK_OWN | BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA |
+                                        BK_MARK_PADDING | BK_MARK_ARGUMENT)) == BK_MARK_OWN;
+}
+
+static inline bool bk_holds_word(const BkAnalysis *analysis, uint32_t address) {
+    for (uint32_t i = 0; i < analysis->cpu->address_size; i++)
+        if ((analysis->marks[address + i] & (BK_MARK_OWN | BK_MARK_CODE)) != BK_MARK_OWN)
+            return false;
+    return true;
+}
 
 static inline bool bk_first_time(BkExplorer *explorer, uint32_t instruction, uint32_t address,
                                  uint32_t sort) {

@@ -9,16 +9,20 @@ enum { CONFIDENT = 14, COST_AFTER_CODE = 1, COST_AFTER_FILLER = 3, COST_IN_DATA 
 typedef struct Cell {
     float code; /* the best total from here to the gap's end, if an instruction starts here */
     float data; /* the same, if this byte is data */
-    const void *form;
-    uint8_t length;
+    uint16_t opcode;
+    uint8_t length; /* 0 if no instruction starts here */
     bool ends;
 } Cell;
 
 typedef struct Gap {
     BkExplorer *explorer;
     uint32_t first, end;
-    Cell *cells; /* by address */
+    Cell *cells; /* from `first` on */
 } Gap;
+
+static Cell *cell_at(const Gap *gap, uint32_t address) {
+    return &gap->cells[address - gap->first];
+}
 
 static float start_cost(const Gap *gap, uint32_t address, bool after_code) {
     const BkAnalysis *analysis = gap->explorer->analysis;
@@ -40,19 +44,20 @@ static float start_cost(const Gap *gap, uint32_t address, bool after_code) {
 }
 
 static float as_code(const Gap *gap, uint32_t address, bool after_code) {
-    return gap->cells[address].code - start_cost(gap, address, after_code);
+    return cell_at(gap, address)->code - start_cost(gap, address, after_code);
 }
 
 static float best_from(const Gap *gap, uint32_t address, bool after_code) {
-    return address >= gap->end ? 0
-                               : MAX(gap->cells[address].data, as_code(gap, address, after_code));
+    return address >= gap->end
+               ? 0
+               : MAX(cell_at(gap, address)->data, as_code(gap, address, after_code));
 }
 
 /* Data may follow a call that is known to take its return address. */
 static void score_cell(const Gap *gap, uint32_t address) {
     const BkAnalysis *analysis = gap->explorer->analysis;
-    Cell *cell = &gap->cells[address];
-    *cell = (Cell){-INFINITY, best_from(gap, address + 1, false), NULL, 1, true};
+    Cell *cell = cell_at(gap, address);
+    *cell = (Cell){-INFINITY, best_from(gap, address + 1, false), 0, 0, true};
     BkInstruction instruction;
     if (!bk_analysis_decode(analysis, address, &instruction) ||
         address + instruction.length > gap->end)
@@ -60,21 +65,21 @@ static void score_cell(const Gap *gap, uint32_t address) {
     uint32_t next = address + instruction.length;
     float rest = best_from(gap, next, true);
     if (bk_falls_through(&instruction)) {
-        float onward = next < gap->end                            ? gap->cells[next].code
+        float onward = next < gap->end                            ? cell_at(gap, next)->code
                        : bk_marked(analysis, next, BK_MARK_START) ? -1
                                                                   : -12;
-        if (next < gap->end && gap->cells[next].form)
-            onward +=
-                bk_model_score_pair(gap->explorer->model, instruction.form, gap->cells[next].form);
+        if (next < gap->end && cell_at(gap, next)->length)
+            onward += bk_model_score_pair(gap->explorer->model, instruction.opcode,
+                                          cell_at(gap, next)->opcode);
         float cut =
             instruction.flow == BK_FLOW_CALL && !instruction.conditional ? rest - 7 : -INFINITY;
-        if (instruction.flow == BK_FLOW_CALL &&
+        if (instruction.flow == BK_FLOW_CALL && bk_address_exists(analysis, instruction.operand) &&
             (gap->explorer->notes[instruction.operand] & BK_SEEN_READS_ON))
-            cut = next < gap->end ? gap->cells[next].data : 0;
+            cut = next < gap->end ? cell_at(gap, next)->data : 0;
         cell->ends = next == gap->end || cut > onward;
         rest = MAX(onward, cut);
     }
-    cell->form = instruction.form;
+    cell->opcode = instruction.opcode;
     cell->length = (uint8_t)instruction.length;
     cell->code = bk_model_score(gap->explorer->model, &instruction) + rest;
 }
@@ -86,27 +91,29 @@ static bool guess_in_gap(const Gap *gap, float threshold) {
     bool found = false;
     for (uint32_t address = gap->first; address < gap->end;) {
         bool after_code = address == gap->first;
-        if (as_code(gap, address, after_code) <= gap->cells[address].data) {
+        if (as_code(gap, address, after_code) <= cell_at(gap, address)->data) {
             address++;
             continue;
         }
         uint32_t start = address;
         float score = as_code(gap, address, after_code);
-        for (bool ended = false; address < gap->end && (!ended || as_code(gap, address, true) >
-                                                                      gap->cells[address].data);) {
-            ended = gap->cells[address].ends;
-            address += gap->cells[address].length;
+        for (bool ended = false;
+             address < gap->end &&
+             (!ended || as_code(gap, address, true) > cell_at(gap, address)->data);) {
+            ended = cell_at(gap, address)->ends;
+            address += cell_at(gap, address)->length;
         }
-        score -= address < gap->end ? gap->cells[address].data : 0;
+        score -= address < gap->end ? cell_at(gap, address)->data : 0;
         uint32_t reason = BK_MARK_GUESSED | (score < CONFIDENT ? BK_MARK_DOUBTFUL : 0);
         for (bool starts = true; score >= threshold && start < address;
-             start += gap->cells[start].length) {
+             start += cell_at(gap, start)->length) {
             if (starts && !(gap->explorer->notes[start] & BK_SEEN_QUEUED)) {
+                size_t queued = gap->explorer->queued;
                 bk_explore_from(gap->explorer, start, reason);
-                found |= gap->explorer->pending->len > 0;
-                bk_explore_with_tables(gap->explorer);
+                found |= gap->explorer->queued > queued;
+                gap->explorer->tracker->explore(gap->explorer);
             }
-            starts = gap->cells[start].ends;
+            starts = cell_at(gap, start)->ends;
         }
         address++;
     }
@@ -115,16 +122,21 @@ static bool guess_in_gap(const Gap *gap, float threshold) {
 
 bool bk_guess_code(BkExplorer *explorer, float threshold) {
     const BkAnalysis *analysis = explorer->analysis;
-    uint32_t count = analysis->cpu->address_count,
-             taken = BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA | BK_MARK_ARGUMENT;
-    g_autofree Cell *cells = g_new(Cell, count);
+    const BkRanges *areas = analysis->loading ? analysis->loading->code : analysis->own;
+    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
     bool found = false;
-    for (uint32_t address = 0; address < count; address++) {
-        Gap gap = {explorer, address, address, cells};
-        while (gap.end < count && (analysis->marks[gap.end] & (BK_MARK_OWN | taken)) == BK_MARK_OWN)
-            gap.end++;
-        found |= gap.end > gap.first && guess_in_gap(&gap, threshold);
-        address = gap.end;
+    for (guint i = 0; i < areas->len; i++) {
+        BkRange area = bk_ranges_at(areas, i);
+        for (uint32_t address = (uint32_t)area.first; address <= area.last; address++) {
+            uint32_t end = address;
+            while (end <= area.last && bk_is_unexplained(analysis, end))
+                end++;
+            if (end == address)
+                continue;
+            g_array_set_size(cells, end - address);
+            found |= guess_in_gap(&(Gap){explorer, address, end, (void *)cells->data}, threshold);
+            address = end;
+        }
     }
     return found;
 }

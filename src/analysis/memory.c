@@ -251,7 +251,7 @@ static void follow_copies(BkExplorer *explorer) {
     for (guint i = 0; i < explorer->copies->len && explorer->fuel > 0; i++) {
         BkCopy copy = g_array_index(explorer->copies, BkCopy, i);
         explorer->fuel -= copy.size / 64;
-        for (uint32_t at = 0; at < copy.size && copy.from + at < analysis->cpu->address_count; at++)
+        for (uint32_t at = 0; at < copy.size && copy.from + at < analysis->end; at++)
             if (!bk_marked(analysis, copy.to + at, BK_MARK_CODE) &&
                 bk_marked(analysis, copy.to + at, BK_MARK_CALLED | BK_MARK_JUMPED) &&
                 bk_marked(analysis, copy.from + at, BK_MARK_OWN))

@@ -151,8 +151,7 @@ static void run(Probe *probe, const BkStepper *from, uint32_t address, const BkS
     probe->unfinished |= !going;
     while (going) {
         BkInstruction instruction;
-        if (probe->steps-- <= 0 || explorer->fuel-- <= 0 ||
-            address >= explorer->analysis->cpu->address_count ||
+        if (probe->steps-- <= 0 || explorer->fuel-- <= 0 || address >= explorer->analysis->end ||
             !bk_analysis_decode(explorer->analysis, address, &instruction)) {
             probe->unfinished = true;
             break;
@@ -194,7 +193,7 @@ static void return_clobbered(const BkStepper *stepper, uint32_t address, uint32_
                              BkReturns *returns) {
     BkState state = *stepper->state;
     bk_state_clobber(&state, address, bk_z80_index_registers & ~index_written);
-    if (address < stepper->explorer->analysis->cpu->address_count)
+    if (address < stepper->explorer->analysis->end)
         add_return(returns, address, &state);
 }
 

@@ -83,7 +83,7 @@ static bool run_once(const Replay *replay, BkStepper *stepper, BkEntry *entry) {
     BkInstruction instruction;
     for (uint32_t address = start->address, steps = 0; steps < MAX_STEPS && explorer->fuel-- > 0;
          steps++) {
-        if (address >= explorer->analysis->cpu->address_count ||
+        if (address >= explorer->analysis->end ||
             !bk_analysis_decode(explorer->analysis, address, &instruction))
             return false;
         bool at_goal = address == replay->goal->address;
@@ -141,7 +141,7 @@ static bool try_index(const Replay *replay, BkStepper *stepper, uint32_t index, 
 }
 
 static BkEntry word_entry(const BkAnalysis *analysis, uint32_t address) {
-    address = MIN(address, analysis->cpu->address_count - 1);
+    address = MIN(address, analysis->end - 1);
     return (BkEntry){address, address + 1, bk_analysis_word(analysis, address), true};
 }
 

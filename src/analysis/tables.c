@@ -174,9 +174,9 @@ static bool grow(BkExplorer *explorer, BkTable *table) {
     return !table->closed;
 }
 
-void bk_explore_with_tables(BkExplorer *explorer) {
+void bk_z80_explore(BkExplorer *explorer) {
     do
-        bk_explore_pending(explorer);
+        bk_z80_follow_pending(explorer);
     while (bk_grow_tables(explorer, true));
 }
 

@@ -31,6 +31,16 @@ static void find_flow(const BkZ80Form *form, BkInstruction *out) {
     }
 }
 
+static uint16_t opcode_of(const BkZ80Form *form) {
+    uint8_t prefix = form->opcode_at ? form->bytes[0] : 0;
+    uint32_t page = form->opcode_at == 3 ? 4
+                    : prefix == 0xCB     ? 1
+                    : prefix == 0xED     ? 2
+                    : prefix             ? 3
+                                         : 0;
+    return (uint16_t)(page * 256 + form->bytes[form->opcode_at]);
+}
+
 static bool z80_decode(BkSpan bytes, uint32_t address, BkInstruction *out) {
     const BkZ80Form *form = bk_z80_form_at(bytes);
     if (!form)
@@ -40,8 +50,10 @@ static bool z80_decode(BkSpan bytes, uint32_t address, BkInstruction *out) {
                            .length = form->length,
                            .documented = form->documented,
                            .portable = form->documented,
-                           .operand = form->constant};
+                           .operand = form->constant,
+                           .opcode = opcode_of(form)};
     find_flow(form, out);
+    out->value_at = out->access ? 0 : form->value_at;
     if (!out->access || !form->value_at)
         return true;
     out->field_at = form->value_at;
@@ -108,6 +120,8 @@ static void z80_format(const BkInstruction *instruction, const uint8_t *bytes, c
 
 const BkCpu bk_cpu_z80 = {
     .name = "z80",
+    .address_size = 2,
+    .longest = 4,
     .address_count = 0x10000,
     .decode = z80_decode,
     .format = z80_format,

@@ -159,16 +159,15 @@ static void check_raw_neighbours(Audit *audit) {
     const BkNode *node = audit->node;
     for (guint i = 0; node->is_part && i < node->parent->children->len; i++) {
         const BkNode *other = bk_node_child(node->parent, i);
-        BkRange range = {
-            other->at.first + node->load,
-            MIN(other->at.last + node->load, (int64_t)audit->analysis->cpu->address_count - 1)};
+        BkRange range = {other->at.first + node->load,
+                         MIN(other->at.last + node->load, (int64_t)audit->analysis->end - 1)};
         if (other->kind == &bk_kind_raw && other->load == node->load && range.first >= 0)
             check_words(audit, range, bk_data_span(other->data).data, bk_at(other->path));
     }
 }
 
 static void check_entries_and_jumps(Audit *audit) {
-    for (uint32_t address = 0; address < audit->analysis->cpu->address_count; address++) {
+    for (uint32_t address = audit->analysis->first; address < audit->analysis->end; address++) {
         uint32_t marks = audit->analysis->marks[address];
         if ((marks & BK_MARK_ENTRY) && !(marks & BK_MARK_MOVABLE) &&
             !is_still_entered(audit, address))

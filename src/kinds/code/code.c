@@ -27,13 +27,12 @@ void bk_code_free(void *model) {
 static bool load_bytes(BkNode *node, BkAnalysis *analysis, BkDiag *diag) {
     if (!node->is_part)
         bk_node_claim(node, node->at);
-    if (node->at.first + node->load < 0 ||
-        node->at.last + node->load >= analysis->cpu->address_count)
+    if (node->at.first + node->load < 0 || node->at.last + node->load >= analysis->end)
         return bk_error(
             diag, bk_at(node->path),
             "%" PRId64 " bytes at 0x%04" PRIX64 " do not fit the %" PRIu32 " addresses of the %s; "
             "correct the load address, or describe each bank as a part with 'at' and 'load'",
-            bk_range_size(node->at), node->at.first + node->load, analysis->cpu->address_count,
+            bk_range_size(node->at), node->at.first + node->load, analysis->end,
             analysis->cpu->name);
     BkSpan host = bk_data_span(bk_node_host(node)->data);
     for (guint i = 0; i < node->extents->len; i++) {
@@ -81,7 +80,7 @@ static void *code_decode(BkNode *node, BkDiag *diag) {
     const BkCpu *cpu = bk_cpu_find(bk_yaml_text(node->options, "cpu", ""));
     BkCode *code = g_new(BkCode, 1);
     *code = (BkCode){.arena = bk_arena_new(),
-                     .analysis = bk_analysis_new(cpu),
+                     .analysis = bk_analysis_new(cpu, bk_range_sized(0, cpu->address_count)),
                      .items = g_array_new(FALSE, FALSE, sizeof(BkItem)),
                      .item_at = g_new0(uint32_t, cpu->address_count),
                      .names = g_new0(const char *, cpu->address_count),
@@ -108,7 +107,7 @@ static void code_bind(const BkNode *node, BkEncoder *encoder) {
 
 static void code_measure(const BkNode *node, BkProgress *progress) {
     const BkCode *code = node->model;
-    for (uint32_t address = 0; address < code->analysis->cpu->address_count; address++) {
+    for (uint32_t address = code->analysis->first; address < code->analysis->end; address++) {
         const BkAnnotation *annotation = bk_code_annotation(code, address);
         progress->labels += code->names[address] != NULL;
         progress->named_labels += annotation && annotation->name;

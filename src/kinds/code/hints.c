@@ -66,10 +66,10 @@ static bool apply_convention(const BkNote *note, BkAnalysis *analysis, BkDiag *d
 
 static bool apply_note(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
     BkRange range = note->range;
-    if (range.first < 0 || range.last >= analysis->cpu->address_count)
-        return bk_error(
-            diag, note->place, "addresses run from 0 to 0x%" PRIX32 ", found 0x%" PRIX64,
-            analysis->cpu->address_count - 1, range.first < 0 ? range.first : range.last);
+    if (range.first < 0 || range.last >= analysis->end)
+        return bk_error(diag, note->place,
+                        "addresses run from 0 to 0x%" PRIX32 ", found 0x%" PRIX64,
+                        analysis->end - 1, range.first < 0 ? range.first : range.last);
     if (strcmp(note->fact, "inline") == 0 || strcmp(note->fact, "noreturn") == 0)
         return apply_convention(note, analysis, diag);
     for (const Hint *hint = hints; hint < hints + G_N_ELEMENTS(hints); hint++) {

@@ -49,7 +49,7 @@ static void invent_name(const BkNode *node, const BkCode *code, uint32_t address
 /* A use of an address inside a line is written from the line's own label. */
 static void mark_lines_that_hold_targets(BkCode *code) {
     BkAnalysis *analysis = code->analysis;
-    for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
+    for (uint32_t address = analysis->first; address < analysis->end; address++) {
         bool wanted = bk_marked(analysis, address, LABEL_MARKS);
         if (wanted && bk_marked(analysis, address, BK_MARK_OWN) &&
             code->item_at[address] != address)
@@ -73,7 +73,7 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
     g_autoptr(GString) name = g_string_new(NULL);
     bool annotated = node->notes->len > 0, ok = true;
     const char *scope = "";
-    for (uint32_t address = 0; address < analysis->cpu->address_count; address++) {
+    for (uint32_t address = analysis->first; address < analysis->end; address++) {
         const BkAnnotation *annotation = annotated ? bk_code_annotation(code, address) : NULL;
         bool own = bk_marked(analysis, address, BK_MARK_OWN);
         bool is_label = own && code->item_at[address] == address;
@@ -99,7 +99,7 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
 
 const char *bk_code_name_at(const BkNode *node, uint32_t address) {
     const BkCode *code = node->kind == &bk_kind_code ? node->model : NULL;
-    return code && address < code->analysis->cpu->address_count ? code->names[address] : NULL;
+    return code && address < code->analysis->end ? code->names[address] : NULL;
 }
 
 bool bk_code_find_name(const BkNode *node, const char *name, uint32_t *address) {
@@ -113,7 +113,7 @@ bool bk_code_find_name(const BkNode *node, const char *name, uint32_t *address) 
         *address = (uint32_t)(symbol->known ? symbol->known_value : value);
         return true;
     }
-    for (*address = 0; *address < code->analysis->cpu->address_count; ++*address)
+    for (*address = 0; *address < code->analysis->end; ++*address)
         if (code->names[*address] && strcmp(code->names[*address], name) == 0)
             return true;
     return false;

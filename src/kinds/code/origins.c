@@ -49,7 +49,7 @@ static bool resembles(const Tracer *tracer, guint index, uint32_t address) {
         return line->size == 0 || *bytes == analysis->memory[address];
     if (line->size == 2 && bk_marked(analysis, address, BK_MARK_POINTER))
         return true;
-    return address + line->size <= analysis->cpu->address_count &&
+    return address + line->size <= analysis->end &&
            memcmp(bytes, analysis->memory + address, line->size) == 0;
 }
 
@@ -169,7 +169,7 @@ void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const
     const BkCode *original = node->model, *edited = node->imported;
     const GArray *statements = edited->assembly->statements;
     g_autofree int64_t *origins = g_new(int64_t, statements->len + 1);
-    g_autofree bool *claimed = g_new0(bool, original->analysis->cpu->address_count);
+    g_autofree bool *claimed = g_new0(bool, original->analysis->end);
     Tracer tracer = {node,    original, edited, (const void *)statements->data, statements->len,
                      origins, claimed};
     claim_marks(&tracer);

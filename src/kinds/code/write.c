@@ -246,7 +246,7 @@ static void write_heading(const Writer *writer, const BkNode *node) {
     bk_structures_write_equates(writer->code->structures, writer->out);
     if (needs_zero(writer->code))
         g_string_append(writer->out, ZERO ": equ $\n");
-    for (uint32_t address = 0; address < writer->analysis->cpu->address_count; address++)
+    for (uint32_t address = writer->analysis->first; address < writer->analysis->end; address++)
         if (writer->code->names[address] && !bk_marked(writer->analysis, address, BK_MARK_OWN))
             write_equate(writer, address, NULL);
 }

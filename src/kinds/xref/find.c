@@ -176,7 +176,7 @@ BkRange bk_xref_string_range(const BkReferrer *referrer, const BkString *string)
 static void search_bytes(Search *search, const BkReferrer *referrer, const char *text) {
     const BkAnalysis *analysis = referrer->code->analysis;
     size_t length = strlen(text);
-    for (size_t at = 0; at + length <= analysis->cpu->address_count; at++) {
+    for (size_t at = 0; at + length <= analysis->end; at++) {
         if (!bk_marked(analysis, (int64_t)at, BK_MARK_OWN) ||
             memcmp(analysis->memory + at, text, length) != 0)
             continue;

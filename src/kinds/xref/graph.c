@@ -146,8 +146,8 @@ static void draw_script(const Graph *graph) {
 }
 
 static void draw_node(GString *out, const BkReferrer *referrer, guint number) {
-    uint32_t size = referrer->code ? referrer->code->analysis->cpu->address_count
-                                   : (uint32_t)referrer->script->bytes.size;
+    uint32_t size =
+        referrer->code ? referrer->code->analysis->end : (uint32_t)referrer->script->bytes.size;
     g_autofree uint32_t *owners = g_new0(uint32_t, size + 1);
     g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Graph graph = {out, number, referrer, size, owners, drawn};

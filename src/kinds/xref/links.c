@@ -160,7 +160,7 @@ bool bk_referrers_share(const BkReferrer *owner, const BkReferrer *other, int64_
 const char *bk_referrer_label(const BkReferrer *referrer, uint32_t address) {
     if (referrer->script)
         return g_hash_table_lookup(referrer->script->names, GUINT_TO_POINTER(address));
-    return referrer->code && address < referrer->code->analysis->cpu->address_count
+    return referrer->code && address < referrer->code->analysis->end
                ? referrer->code->names[address]
                : NULL;
 }

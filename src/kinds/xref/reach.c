@@ -74,7 +74,7 @@ static bool is_root(const BkReferrer *referrer, uint32_t address, const bool *in
 bool *bk_xref_reach(const BkReferrer *referrer) {
     const BkAnalysis *analysis = referrer->code->analysis;
     const BkDispatch *dispatches = (const void *)analysis->dispatches->data;
-    uint32_t count = analysis->cpu->address_count;
+    uint32_t count = analysis->end;
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autofree bool *in_guessed_table = g_new0(bool, count);
     Flood flood = {referrer, analysis, g_new0(bool, count), pending};

@@ -44,7 +44,8 @@ static bool may_be_read_unseen(const BkReferrer *referrer, uint32_t address) {
 }
 
 void bk_xref_add_unused_variables(BkXref *xref, const BkReferrer *referrer, const bool *reached) {
-    for (uint32_t address = 0; address < referrer->code->analysis->cpu->address_count; address++) {
+    for (uint32_t address = referrer->code->analysis->first;
+         address < referrer->code->analysis->end; address++) {
         if (!bk_marked(referrer->code->analysis, address, BK_MARK_USED) ||
             bk_marked(referrer->code->analysis, address, BK_MARK_CODE))
             continue;
