@@ -4,7 +4,7 @@
 
 bool bk_script_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
     const BkScript *script = node->model;
-    g_autoptr(GString) listing = bk_script_write_listing(node);
+    g_autoptr(GString) listing = bk_script_write_lines(node, false);
     bk_show_fact(out, "Bytecode", "%s", bk_yaml_text(node->options, "bytecode", ""));
     bk_show_fact(out, "Entries", "%u", script->entries->len);
     bk_show_listing(out, listing->str);

@@ -157,13 +157,17 @@ static void write_instruction(Writer *writer, const BkScriptInstruction *instruc
 }
 
 GString *bk_script_write_listing(const BkNode *node) {
+    return bk_script_write_lines(node, true);
+}
+
+GString *bk_script_write_lines(const BkNode *node, bool with_sources) {
     BkScript *script = node->model;
     g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(GHashTable) entries = g_hash_table_new_full(NULL, NULL, NULL, free_array);
     g_autoptr(GHashTable) sources = g_hash_table_new_full(NULL, NULL, NULL, free_array);
     for (guint i = 0; i < script->entries->len; i++)
         file_under_line(script, entries, bk_script_entry(script, i)->target, i);
-    for (guint i = 0; i < script->uses->len; i++) {
+    for (guint i = 0; with_sources && i < script->uses->len; i++) {
         const BkScriptUse *use = &g_array_index(script->uses, BkScriptUse, i);
         if (use->access == BK_ACCESS_JUMP && use->target >= 0)
             file_under_line(script, sources, use->target, use->instruction);
