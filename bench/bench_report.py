@@ -35,7 +35,7 @@ def write_script(lines: int) -> None:
     Path("script.bin").write_bytes(b"".join(body))
     Path("script.yaml").write_text(
         "files: {script.bin: {kind: script, bytecode: long}}\n"
-        "bytecodes: {long: {head: {opcode: u8}, types: {to: {is: label, size: 4}}, opcodes: {1: wait u16, 2: go to}}}\n"
+        "bytecodes: {long: {head: {opcode: u8}, types: {to: {is: jump, format: {size: 4}}}, opcodes: {1: wait u16, 2: go to}}}\n"
     )
 
 

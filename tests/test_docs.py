@@ -32,4 +32,6 @@ def test_the_key_reference_is_current():
 
 
 def test_demo():
-    assert "patched.rom is identical" in run(sys.executable, ROOT / "tools/demo.py", BUNKAI, "demo").stdout
+    said = run(sys.executable, ROOT / "tools/demo.py", BUNKAI, "demo").stdout
+    assert "patched.rom is identical" in said
+    assert said.endswith("demo/tombo-report/index.html\n") and os.path.exists(said.split()[-1])

@@ -74,7 +74,7 @@ def test_markup_stays_text():
     for name, page in pages.items():
         assert "u" not in page.tags and "x" not in page.links, name
     for name, count in {"game-bin-table": 1, "game-bin-words": 2, "game-bin-main": 2}.items():
-        assert pages[f"pages/{name}.html"].text.split("Unused content")[1].count(MARKUP) >= count
+        assert pages[f"pages/{name}.html"].text.split("Unused content")[1].replace(" ", "").count(MARKUP.replace(" ", "")) >= count
     assert "game-bin-words.html#x0042" in pages["pages/game-bin-table.html"].links
 
 

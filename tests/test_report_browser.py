@@ -183,7 +183,7 @@ def test_a_track_loops_to_the_frame(reader):
 def test_markup_stays_text(reader):
     reader.open("markup", "pages/game-bin-main.html")
     assert reader.browser.title.endswith(MARKUP)
-    found = reader.search("onerror")
+    found = reader.search("<img")
     assert {FILE_WITH_MARKUP, MARKUP, MARKUP + "!"} <= set(found)
     assert FILE_WITH_MARKUP in reader.find(".tree").text
     assert reader.run("return document.images.length") == 1

@@ -78,6 +78,15 @@ def watch_an_arcade_game(bunkai: Path) -> None:
     run(bunkai, "build", project, "-o", "hack/vulgus")
 
 
+def publish_the_findings(bunkai: Path) -> None:
+    project = Path("tombo")
+    step("Add some names, comments and a translation, and write it all up as a site")
+    with open(project / "notes.txt", "a", encoding="utf-8") as notes:
+        notes.write((TOMBO / "notes.txt").read_text("utf-8"))
+    translate(project / "translation.po", "INSERT COIN", "MUENZE REIN")
+    run(bunkai, "report", project, "-o", "tombo-report")
+
+
 def main(bunkai: Path, folder: Path) -> None:
     if (folder / MARKER).exists():
         shutil.rmtree(folder)
@@ -88,7 +97,9 @@ def main(bunkai: Path, folder: Path) -> None:
     os.chdir(folder)
     edit_a_real_rom(bunkai)
     watch_an_arcade_game(bunkai)
+    publish_the_findings(bunkai)
     print(f"\nEverything is in {folder}/, which the next demo replaces.")
+    print(f"To browse the sample game, open {folder}/tombo-report/index.html")
 
 
 if __name__ == "__main__":
