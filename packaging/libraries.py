@@ -73,24 +73,10 @@ def soxr(source: Path, options: list[str]) -> None:
 
 
 def glib(source: Path, options: list[str]) -> None:
-    """GLib alone: without GObject and GIO it needs neither libffi nor a real gettext."""
-    script = (source / "meson.build").read_text()
-    script = re.sub(r"^(subdir\('(?!glib')|libffi_dep =).*", "", script, flags=re.MULTILINE)
-    script = script.replace("subproject('proxy-libintl').get_variable('intl_dep')",
-                            "declare_dependency()")
-    script = script.replace("dependency('intl', required: false)", "dependency('', required: false)")
-    (source / "meson.build").write_text(script)
     shutil.copy(WINDOWS / "libintl.h", source)
     run(source, "meson", "setup", "cross", "--cross-file", WINDOWS / "mingw.ini", "--prefix", PREFIX,
         f"-Dpkg_config_path={PREFIX}/lib/pkgconfig", "--wrap-mode=nodownload", *options)
     run(source, "ninja", "-Ccross", JOBS, "install")
-
-
-def libarchive(source: Path, options: list[str]) -> None:
-    """It converts names to the locale, and this C library has none for UTF-8."""
-    path = source / "libarchive/archive_string.c"
-    path.write_text(path.read_text().replace("return (CP_C_LOCALE);", "return (CP_UTF8);"))
-    autotools(source, options)
 
 
 @dataclass(frozen=True)
@@ -115,14 +101,14 @@ LIBRARIES = [
             "huffman.c randtable.c"),
     Library("xz-utils", autotools, "--disable-xz --disable-xzdec --disable-lzmadec "
             "--disable-lzmainfo --disable-scripts --disable-doc --disable-nls --disable-threads"),
-    Library("libarchive", libarchive, "--disable-bsdtar --disable-bsdcat --disable-bsdcpio "
+    Library("libarchive", autotools, "--disable-bsdtar --disable-bsdcat --disable-bsdcpio "
             "--without-xml2 --without-expat --without-openssl --without-iconv"),
     Library("libpng1.6", cmake, "PNG_STATIC=OFF PNG_TESTS=OFF PNG_EXECUTABLES=OFF"),
     Library("freetype", cmake, "FT_DISABLE_BZIP2=ON FT_DISABLE_HARFBUZZ=ON FT_DISABLE_BROTLI=ON"),
     Library("zycore-c", cmake, "ZYCORE_BUILD_SHARED_LIB=ON"),
     Library("zydis", cmake, "ZYDIS_BUILD_SHARED_LIB=ON ZYAN_SYSTEM_ZYCORE=ON ZYDIS_BUILD_TOOLS=OFF "
             "ZYDIS_BUILD_EXAMPLES=OFF ZYDIS_BUILD_DOXYGEN=OFF"),
-    Library("libogg", cmake, "INSTALL_DOCS=OFF"),
+    Library("libogg", autotools),
     Library("libvorbis", autotools, "--disable-docs --disable-examples --disable-oggtest"),
     Library("flac", cmake, "BUILD_CXXLIBS=OFF BUILD_PROGRAMS=OFF BUILD_EXAMPLES=OFF BUILD_DOCS=OFF "
             "INSTALL_MANPAGES=OFF WITH_STACK_PROTECTOR=OFF WITH_FORTIFY_SOURCE=OFF"),
@@ -134,6 +120,20 @@ LIBRARIES = [
             "INSTALL_MANPAGES=OFF"),
     Library("libsoxr", soxr, "BUILD_TESTS=OFF WITH_OPENMP=OFF WITH_LSR_BINDINGS=OFF"),
 ]
+
+# Changes to the sources: a file, a pattern and its replacement.
+EDITS = {
+    # GLib alone: without GObject and GIO it needs neither libffi nor a real gettext.
+    "glib2.0": [("meson.build", rb"(?m)^(subdir\('(?!glib')|libffi_dep =).*", b""),
+                ("meson.build", rb"dependency\('intl'", b"dependency(''"),
+                ("meson.build", rb"subproject\('proxy-libintl'.*", b"declare_dependency()")],
+    # It converts names to the locale, and this C library has none for UTF-8.
+    "libarchive": [("libarchive/archive_string.c", rb"return \(CP_C_LOCALE\)", b"return (CP_UTF8)")],
+    # MinGW cannot read a resource script in UTF-16.
+    "zydis": [("resources/VersionInfo.rc", rb"(?s).+", b'1 RCDATA {""}')],
+    # It lists a function for export that it no longer has.
+    "lame": [("include/libmp3lame.sym", rb"lame_init_old\n", b"")],
+}
 
 
 def fetch(package: str, folder: Path) -> Path:
@@ -154,11 +154,14 @@ def fetch(package: str, folder: Path) -> Path:
 
 def build(library: Library) -> None:
     stamp = CACHE / "built" / library.package
-    recipe = f"{library.build.__name__} {library.options}"
+    edits = EDITS.get(library.package, [])
+    recipe = f"{library.build.__name__} {library.options} {edits}"
     if stamp.exists() and stamp.read_text() == recipe:
         return
     print(f"Building {library.package} for Windows", file=sys.stderr, flush=True)
     source = fetch(library.package, CACHE / "work" / library.package)
+    for name, pattern, replacement in edits:
+        (source / name).write_bytes(re.sub(pattern, replacement, (source / name).read_bytes()))
     library.build(source, library.options.split())
     version = subprocess.check_output(["dpkg-parsechangelog", "-SVersion"], cwd=source, text=True)
     (PREFIX / "licences" / f"{library.package}.txt").write_text(

@@ -61,12 +61,12 @@ def make_deb(scratch: Path) -> Path:
     page.with_suffix(".1.gz").write_bytes(gzip.compress(page.read_bytes(), mtime=0))
     page.unlink()
     (scratch / "debian/control").write_text("Source: bunkai\n")
+    (tree / "DEBIAN").mkdir()
     depends = output("dpkg-shlibdeps", "-O", "--warnings=0", tree / "usr/bin/bunkai",
                      *tree.glob("usr/lib/*/libbunkai.so"), folder=scratch).partition("=")[2]
     architecture = output("dpkg", "--print-architecture")
     control = CONTROL.format(version=version(), architecture=architecture, depends=depends,
                              size=output("du", "-sk", tree).split()[0])
-    (tree / "DEBIAN").mkdir()
     (tree / "DEBIAN/control").write_text(control)
     (tree / "DEBIAN/triggers").write_text("activate-noawait ldconfig\n")
     package = DIST / f"bunkai_{version()}_{architecture}.deb"

@@ -32,7 +32,7 @@ typedef struct Encoder {
 
 static Index index_new(BkSpan bytes) {
     size_t step = bytes.size / MAX_INDEXED + 1, count = bytes.size / step + 2;
-    uint32_t bits = MAX(g_bit_storage(count), 8);
+    uint32_t bits = MAX(g_bit_storage((gulong)count), 8);
     return (Index){bytes, step, 32 - bits, g_new0(uint32_t, (size_t)1 << bits),
                    g_new(uint32_t, count)};
 }
@@ -62,7 +62,7 @@ static uint64_t cursor_move(const Encoder *encoder, const Match *match) {
 }
 
 static int64_t number_size(uint64_t value) {
-    return (g_bit_storage(value) + 6) / 7;
+    return (size_t)(64 - __builtin_clzll(value | 1) + 6) / 7;
 }
 
 static size_t common_length(const uint8_t *a, const uint8_t *b, size_t limit) {

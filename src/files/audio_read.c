@@ -6,7 +6,7 @@
 #include <sndfile.h>
 #include <soxr.h>
 
-enum { BLOCK = 16384, FLAC_COMMENTS = 4, FLAC_LAST_BLOCK = 0x80 };
+enum { BLOCK = 16384, FLAC_COMMENTS = 4, FLAC_LAST_BLOCK = 0x80, MAX_FRAMES = 1 << 30 };
 
 typedef struct Conversion {
     BkSound *sound;
@@ -130,7 +130,8 @@ static void decode(SNDFILE *input, BkData *file, BkSound *sound, BkAudioInfo *in
                          : soxr_create(info->format.rate, sound->format.rate,
                                        sound->format.channels, NULL, NULL, NULL, NULL);
     sound->frames = info->frames = 0;
-    for (size_t frames = 1, blocks = 1; frames && !sf_error(input); blocks++) {
+    for (size_t frames = 1, blocks = 1; frames && !sf_error(input) && sound->frames <= MAX_FRAMES;
+         blocks++) {
         frames = (size_t)sf_readf_float(input, job->in, BLOCK);
         remix(job->in, frames, info->format.channels, sound->format.channels);
         convert(job, frames);
@@ -159,11 +160,15 @@ bool bk_audio_read(BkData *file, const char *name, BkSound *sound, BkAudioInfo *
     info->format = (BkSoundFormat){(uint32_t)header.samplerate, (uint32_t)header.channels};
     g_autoptr(BkSpool) spool = bk_spool_new();
     bool ok = bk_sound_format_check(info->format, name, diag);
-    if (ok)
-        decode(input, file, sound, info, spool);
     /* The length of an MP3 is an estimate, and a piped file states none. */
     bool length_is_known =
         (header.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG && header.frames != SF_COUNT_MAX;
+    bool too_long = ok && length_is_known &&
+                    (double)header.frames * sound->format.rate / info->format.rate > MAX_FRAMES;
+    if (ok && !too_long)
+        decode(input, file, sound, info, spool);
+    if (ok && (too_long || sound->frames > MAX_FRAMES))
+        ok = bk_error(diag, bk_at(name), "a sound may have %d frames at most; cut it", MAX_FRAMES);
     if (ok && (sf_error(input) || (length_is_known && info->frames < (uint64_t)header.frames)))
         ok = bk_error(diag, bk_at(name),
                       "this is cut short or damaged after %" PRIu64 " frames; save it again",

@@ -14,6 +14,7 @@ typedef struct Unpacker {
     BkGame *game;
     struct archive *archive;
     int64_t total;
+    uint32_t count;
     BkDiag *diag;
 } Unpacker;
 
@@ -62,19 +63,30 @@ static BkData *read_into_memory(Unpacker *unpacker, size_t size) {
     return bk_data_take(g_steal_pointer(&bytes), size);
 }
 
-static BkData *read_through_spool(Unpacker *unpacker) {
+static BkData *read_through_spool(Unpacker *unpacker, int64_t left) {
     g_autoptr(BkSpool) spool = bk_spool_new();
     g_autofree uint8_t *block = g_malloc(BLOCK_SIZE);
     la_ssize_t size;
-    while ((size = archive_read_data(unpacker->archive, block, BLOCK_SIZE)) > 0)
+    while ((size = archive_read_data(unpacker->archive, block, BLOCK_SIZE)) > 0 && size <= left) {
         bk_spool_add(spool, (BkSpan){block, (size_t)size});
+        left -= size;
+    }
     return size == 0 || damaged(unpacker) ? bk_spool_finish(spool, unpacker->diag) : NULL;
+}
+
+static bool count_member(Unpacker *unpacker, struct archive_entry *entry) {
+    int64_t size = archive_entry_size(entry);
+    if (size < 0 || size > MAX_UNPACKED_SIZE - unpacker->total ||
+        ++unpacker->count > BK_MAX_GAME_FILES)
+        return bk_error(unpacker->diag, bk_at(unpacker->game->path),
+                        "a zip or 7z may hold 4 GiB and %d files at most; extract it to a folder",
+                        BK_MAX_GAME_FILES);
+    unpacker->total += size;
+    return true;
 }
 
 static bool read_member(Unpacker *unpacker, struct archive_entry *entry) {
     BkPlace place = bk_at(unpacker->game->path);
-    if (archive_entry_filetype(entry) != AE_IFREG)
-        return true;
     if (!archive_entry_pathname(entry))
         return damaged(unpacker);
     g_autofree char *whole = bk_name_to_utf8(archive_entry_pathname(entry));
@@ -88,18 +100,15 @@ static bool read_member(Unpacker *unpacker, struct archive_entry *entry) {
                         "the member '%s' would lead outside the output folder; repack the archive",
                         name);
     int64_t size = archive_entry_size(entry);
-    if (size < 0 || size > MAX_UNPACKED_SIZE - unpacker->total ||
-        unpacker->game->files->len >= BK_MAX_GAME_FILES)
-        return bk_error(unpacker->diag, place,
-                        "a zip or 7z may hold 4 GiB and %d files at most; extract it to a folder",
-                        BK_MAX_GAME_FILES);
     unpacker->total += size;
     BkData *data = unpacker->total <= IN_MEMORY_BUDGET ? read_into_memory(unpacker, (size_t)size)
-                                                       : read_through_spool(unpacker);
+                                                       : read_through_spool(unpacker, size);
     return data && bk_game_add(unpacker->game, name, data);
 }
 
-static bool read_members(Unpacker *unpacker, BkSpan bytes) {
+typedef bool (*Visitor)(Unpacker *unpacker, struct archive_entry *entry);
+
+static bool visit_members(Unpacker *unpacker, BkSpan bytes, Visitor visit) {
     archive_read_support_format_zip_seekable(unpacker->archive);
     archive_read_support_format_7zip(unpacker->archive);
     if (archive_read_open_memory(unpacker->archive, bytes.data, bytes.size) != ARCHIVE_OK)
@@ -109,10 +118,17 @@ static bool read_members(Unpacker *unpacker, BkSpan bytes) {
     for (int state; (state = archive_read_next_header(unpacker->archive, &entry)) != ARCHIVE_EOF;) {
         if (state < ARCHIVE_WARN)
             return damaged(unpacker);
-        if (!read_member(unpacker, entry))
+        if (archive_entry_filetype(entry) == AE_IFREG && !visit(unpacker, entry))
             return false;
     }
     return true;
+}
+
+static bool pass_over(BkGame *game, BkData *bundle, Visitor visit, BkDiag *diag) {
+    Unpacker unpacker = {.game = game, .archive = archive_read_new(), .diag = diag};
+    bool ok = visit_members(&unpacker, bk_data_span(bundle), visit);
+    archive_read_free(unpacker.archive);
+    return ok;
 }
 
 bool bk_bundle_read(BkGame *game, BkData *bundle, BkDiag *diag) {
@@ -124,9 +140,9 @@ bool bk_bundle_read(BkGame *game, BkData *bundle, BkDiag *diag) {
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t previous = uselocale(utf8);
 #endif
-    Unpacker unpacker = {.game = game, .archive = archive_read_new(), .diag = diag};
-    bool ok = read_members(&unpacker, bk_data_span(bundle));
-    archive_read_free(unpacker.archive);
+    /* The first pass unpacks nothing, so too much is refused at once. */
+    bool ok =
+        pass_over(game, bundle, count_member, diag) && pass_over(game, bundle, read_member, diag);
     bk_data_rest(bundle);
 #ifdef G_OS_UNIX
     uselocale(previous);

@@ -225,8 +225,8 @@ static void drain(vorbis_dsp_state *encoder, vorbis_block *block, ogg_stream_sta
 BkData *bk_vorbis_write(const BkSound *sound, const BkTags *tags, BkDiag *diag) {
     g_auto(Headers) headers = {0};
     vorbis_info_init(&headers.info);
-    if (vorbis_encode_init_vbr(&headers.info, sound->format.channels, sound->format.rate,
-                               QUALITY) != 0) {
+    if (vorbis_encode_init_vbr(&headers.info, (long)sound->format.channels,
+                               (long)sound->format.rate, QUALITY) != 0) {
         bk_error(diag, bk_at(tags->title), "Vorbis has no mode for %" PRIu32 " Hz; use FLAC",
                  sound->format.rate);
         return NULL;

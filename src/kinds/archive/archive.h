@@ -45,7 +45,8 @@ typedef struct BkArchive {
     const BkYaml *keys;
     GArray *variants; /* BkVariant: those that nothing has ruled out; never empty */
     BkNameHash hashing;
-    BkShelf *shelf; /* keeps the members of a large archive out of memory */
+    BkShelf *shelf;   /* keeps the members of a large archive out of memory */
+    double expansion; /* how many times its size it holds, multiplied by that of any around it */
 } BkArchive;
 
 /* One member on its way in or out. On failure, `fault` says why. */

@@ -3,7 +3,7 @@
 #include "kinds/archive/archive.h"
 
 /* Members may share bytes, but a small file must not ask for endless work. */
-enum { MAX_SHARING = 4 };
+enum { MAX_SHARING = 4, MAX_EXPANSION = 1024 };
 
 BkArchive *bk_archive_new(const BkArchiveFormat *format, const BkNode *node, BkDiag *diag) {
     g_autoptr(BkArchive) archive = g_new0(BkArchive, 1);
@@ -64,6 +64,21 @@ static bool check_places(BkArchive *archive, BkDiag *diag) {
                     "the members lie on top of each other; the table is damaged");
 }
 
+/* No format packs this tightly alone, but each archive in an archive multiplies. */
+static bool check_expansion(BkArchive *archive, const BkNode *node, BkDiag *diag) {
+    const BkArchive *outer = NULL;
+    for (const BkNode *above = node->parent; above && !outer; above = above->parent)
+        outer = bk_archive_of(above);
+    double total = 0;
+    for (guint i = 0; i < archive->members->len; i++)
+        total += (double)bk_archive_member(archive, i)->size;
+    archive->expansion = total / (double)bk_data_size(node->data) * (outer ? outer->expansion : 1);
+    return !outer || node->twin_of || archive->expansion <= MAX_EXPANSION ||
+           bk_error(diag, bk_at(archive->path),
+                    "archives inside archives may expand %d times at most; extract this one first",
+                    MAX_EXPANSION);
+}
+
 static void make_shelf(BkArchive *archive) {
     uint64_t total = 0;
     for (guint i = 0; i < archive->members->len; i++) {
@@ -97,7 +112,7 @@ BkArchive *bk_archive_read(const BkArchiveFormat *format, const BkNode *node, Bk
                  format->name, fault);
         return NULL;
     }
-    if (!check_places(archive, diag))
+    if (!check_places(archive, diag) || !check_expansion(archive, node, diag))
         return NULL;
     bk_archive_name_hashes(archive, node->options);
     if (!node->twin_of)
