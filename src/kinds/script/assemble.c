@@ -144,8 +144,8 @@ bool bk_script_assemble(const BkNode *node, BkScript *edited, bool forced, BkDia
     g_autoptr(GArray) entries = g_array_new(FALSE, TRUE, sizeof(BkNewEntry));
     g_autofree bool *text_used = g_new0(bool, original->texts->len);
     BkScriptAssembler assembler = {
-        .cpu = {"script", BK_VARIABLE_STEP - 1, .assemble = bk_script_parse_statement,
-                .is_mnemonic = never, .is_reserved = never,
+        .cpu = {"script", .address_count = BK_VARIABLE_STEP - 1,
+                .assemble = bk_script_parse_statement, .is_mnemonic = never, .is_reserved = never,
                 .mnemonics = (const char *const *)original->bytecode->names->pdata},
         .node = node,
         .original = original,
