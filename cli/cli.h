@@ -75,6 +75,11 @@ BkProjectOptions cli_project(Cli *cli);
 /* From cli_program_options. `entries` is an array of uint32_t for the program to borrow. */
 bool cli_program(Cli *cli, GArray *entries, BkProgram *program);
 
+/* The argument as a project, or as a game that `game` describes. */
+BkSubject cli_subject(Cli *cli, size_t index, BkSubject game);
+
+/* Null for a negative one. */
+json_t *cli_json_address(int64_t address);
 /* Text from a game and a newline, with no control character left for a terminal to obey. */
 void cli_print_line(const char *text);
 /* Takes `value`. */

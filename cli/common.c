@@ -34,6 +34,16 @@ BkProjectOptions cli_project(Cli *cli) {
                               .work = cli_work(cli)};
 }
 
+BkSubject cli_subject(Cli *cli, size_t index, BkSubject game) {
+    BkSubject subject = bk_is_project(cli_argument(cli, index)) ? (BkSubject){0} : game;
+    subject.project = (BkProjectOptions){cli_argument(cli, index), .work = cli_work(cli)};
+    return subject;
+}
+
+json_t *cli_json_address(int64_t address) {
+    return address < 0 ? json_null() : json_integer(address);
+}
+
 bool cli_program(Cli *cli, GArray *entries, BkProgram *program) {
     for (const char *const *text = cli_texts(cli, "entry"); *text; text++) {
         int64_t value = 0;

@@ -41,6 +41,13 @@ typedef struct BkProjectOptions {
     BkWork work;
 } BkProjectOptions;
 
+/* A project, or a game that is not unpacked. */
+typedef struct BkSubject {
+    BkProjectOptions project; /* `folder` names either */
+    const char *profile;      /* for a game; else it is recognised, or `program` applies */
+    BkProgram program;
+} BkSubject;
+
 typedef struct BkBuildOptions {
     BkProjectOptions project;
     const char *output; /* a folder; may be NULL if `patch` is given */

@@ -12,6 +12,7 @@
 #include "project/notes.h"
 
 typedef struct BkDescription BkDescription;
+typedef struct BkSketch BkSketch;
 
 enum {
     BK_KIND_OPAQUE = 1,       /* its bytes are not understood */
@@ -67,6 +68,8 @@ struct BkKind {
     void (*measure)(const BkNode *node, BkProgress *progress);
     /* Adds a BkPossibleAddress, without its node, for each number that a note should settle. */
     void (*doubts)(const BkNode *node, GArray *out);
+    /* A program's lines, for `diff` and `port`; see analysis/pairing/sketch.h. */
+    void (*sketch)(const BkNode *node, BkSketch *out);
     /* node->model into its page of the report; see project/describe.h. */
     bool (*describe)(const BkNode *node, BkDescription *out, BkDiag *diag);
 };

@@ -96,6 +96,10 @@ void bk_node_add_reference(BkNode *node, BkNodeReference reference) {
     g_array_append_val(node->references, reference);
 }
 
+bool bk_node_lies_in(const BkNode *node, const char *path) {
+    return node && (g_strcmp0(node->path, path) == 0 || bk_node_lies_in(node->parent, path));
+}
+
 bool bk_node_is_absorbed(const BkNode *node) {
     return node && (node->taken_by || bk_node_is_absorbed(node->parent));
 }

@@ -101,6 +101,8 @@ BkNode *bk_node_new(BkTree *tree, BkNode *parent, const char *name);
 void bk_node_free(BkNode *node);
 /* Forgets what `decode` made. */
 void bk_node_reset(BkNode *node);
+/* Whether the node, or one above it, has that path. `node` may be NULL. */
+bool bk_node_lies_in(const BkNode *node, const char *path);
 /* Whether the node, or one above it, was taken. */
 bool bk_node_is_absorbed(const BkNode *node);
 

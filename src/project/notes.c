@@ -124,20 +124,28 @@ static char *present_text(const GPtrArray *lines) {
     return text ? g_string_free(text, FALSE) : NULL;
 }
 
-static void add_note(BkNotes *notes, const char *node, int64_t address, const char *fact,
+static void add_line(BkNotes *notes, const char *node, BkRange range, const char *fact,
                      const char *text) {
     BkArena *arena = notes->arena;
     g_autofree char *spelled = bk_notes_spell_node(node);
     Line *line = bk_arena_alloc(arena, sizeof *line);
-    line->text = g_strchomp(
-        bk_arena_printf(arena, "%s 0x%04" PRIX64 " %s %s", spelled, address, fact, text));
-    line->note = (BkNote){bk_arena_printf(arena, "%s", node),
-                          {address, address},
-                          bk_arena_printf(arena, "%s", fact),
-                          bk_arena_printf(arena, "%s", text),
-                          bk_at(notes->name)};
+    const char *last =
+        range.last > range.first ? bk_arena_printf(arena, "..0x%04" PRIX64, range.last) : "";
+    line->text = g_strchomp(bk_arena_printf(arena, "%s 0x%04" PRIX64 "%s %s %s", spelled,
+                                            range.first, last, fact, text));
+    line->note =
+        (BkNote){bk_arena_printf(arena, "%s", node), range, bk_arena_printf(arena, "%s", fact),
+                 bk_arena_printf(arena, "%s", text), bk_at(notes->name)};
     g_ptr_array_add(notes->added, line);
     index_line(notes, line);
+}
+
+void bk_notes_add(BkNotes *notes, const char *node, BkRange range, const char *fact,
+                  const char *text) {
+    g_auto(GStrv) parts = g_strsplit(text, "\n", -1);
+    for (size_t i = 0; i < MAX(g_strv_length(parts), 1); i++)
+        add_line(notes, node, range, fact, parts[i] ? parts[i] : "");
+    notes->changed = true;
 }
 
 void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char *fact,
@@ -159,9 +167,8 @@ void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char 
         line->text = disputed ? bk_arena_printf(notes->arena, "# %s", line->text) : NULL;
         line->note.node = NULL;
     }
-    g_auto(GStrv) parts = g_strsplit(text ? text : "", "\n", -1);
-    for (char **part = parts; *part; part++)
-        add_note(notes, node, address, fact, *part);
+    if (text && *text)
+        bk_notes_add(notes, node, (BkRange){address, address}, fact, text);
     notes->changed = true;
 }
 

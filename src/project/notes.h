@@ -9,11 +9,21 @@
 typedef struct BkNode BkNode;
 typedef struct BkNotes BkNotes;
 
+/* What a fact's address stands for, and so how it is carried to another revision. */
+typedef enum BkFactScope {
+    BK_ABOUT_BYTES, /* it holds only while they are unchanged */
+    BK_ABOUT_LABEL,
+    BK_ABOUT_INSTRUCTIONS, /* and those that are put between them */
+    BK_ABOUT_OFFSETS,      /* of a type: no address at all */
+    BK_ABOUT_RUN,          /* of this revision */
+} BkFactScope;
+
 /* Tables end with a NULL name. */
 typedef struct BkFact {
     const char *name;
     bool takes_range, takes_text;
     const char *help;
+    BkFactScope scope;
 } BkFact;
 
 typedef struct BkNote {
@@ -34,6 +44,10 @@ bool bk_notes_changed(const BkNotes *notes);
  * If the notes said something other than `expected`, that is kept as a # line, with a warning. */
 void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char *fact,
                   const char *expected, const char *text, BkDiag *diag);
+
+/* Adds a line for each line of `text`, which may be empty. */
+void bk_notes_add(BkNotes *notes, const char *node, BkRange range, const char *fact,
+                  const char *text);
 
 /* Fills node->notes from the node's options and the tree's notes, checking each fact. */
 bool bk_notes_attach(BkNode *node, BkDiag *diag);

@@ -3,6 +3,7 @@
 
 #include "files/disk.h"
 #include "files/lock.h"
+#include "files/stage.h"
 #include "project/ledger.h"
 #include "project/settings.h"
 #include "project/tree.h"
@@ -49,6 +50,10 @@ BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag);
 bool bk_project_harvest(BkProject *project, BkDiag *diag);
 /* Owned: the nodes and progress of a project whose tree is open. */
 BkProjectState *bk_project_state(const BkProject *project);
+/* Adds what was typed into the listings to the notes in memory. Call before opening a node. */
+bool bk_project_harvest(BkProject *project, BkDiag *diag);
+bool bk_project_stage_notes(BkProject *project, BkStage *stage, BkDiag *diag);
+
 /* Opens the nodes whose files or translations were changed, and marks them as touched. */
 bool bk_project_find_edits(BkProject *project, const char *language, BkDiag *diag);
 /* Builds in memory, setting `built` on what changed. With `forced`, encodes every open node. */

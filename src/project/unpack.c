@@ -1,14 +1,8 @@
-#include "files/text.h"
 #include "project/catalogue.h"
 #include "project/match.h"
 #include "project/refresh.h"
 #include "project/region.h"
 #include "project/starter.h"
-
-static const char notes_heading[] =
-    "# Names, comments and hints, one fact a line: NODE ADDRESS[..ADDRESS] FACT [TEXT]\n"
-    "# Unpacking again applies them, and adds what was typed into the listings.\n"
-    "# `bunkai profiles --keys` lists the facts. This file holds nothing of the game.\n";
 
 static const char git_ignore[] =
     "# Everything else belongs in git, the .bunkai folder too.\n"
@@ -132,39 +126,6 @@ static bool settle_profile(const Unpack *unpack) {
     return bk_project_plant(project, copies, unpack->diag);
 }
 
-static bool harvest_file(BkProject *project, const BkLedgerEntry *entry, BkDiag *diag) {
-    const BkKind *kind = bk_kind_find(entry->kind);
-    const char *path = bk_project_path(project, entry->name);
-    if (!kind || !kind->harvest || entry->role != BK_FILE_TEXT || !bk_path_exists(path))
-        return true;
-    g_autofree char *mine = bk_text_read(path, NULL, diag);
-    if (!mine || bk_hash_equal(bk_span_hash(bk_span_of_text(mine)), entry->hash))
-        return mine != NULL;
-    g_autofree char *base = bk_project_read_base(project, entry->hash);
-    return !base ||
-           kind->harvest(&(BkRevision){entry->node, path, base, mine}, project->notes, diag);
-}
-
-bool bk_project_harvest(BkProject *project, BkDiag *diag) {
-    bool ok = true;
-    for (guint i = 0; i < project->ledger->entries->len; i++)
-        ok &= harvest_file(project, project->ledger->entries->pdata[i], diag);
-    return ok;
-}
-
-/* The notes are staged before any listing, so that they are in place before one is replaced. */
-static bool harvest(const Unpack *unpack) {
-    BkProject *project = unpack->project;
-    bool ok = bk_project_harvest(project, unpack->diag);
-    bool exists = bk_path_exists(bk_project_path(project, BK_NOTES_FILE));
-    if (!ok || (exists && !bk_notes_changed(project->notes)))
-        return ok;
-    g_autofree char *lines = bk_notes_write(project->notes);
-    GString *text = g_string_append(g_string_new(exists ? "" : notes_heading), lines);
-    return bk_refresh_plain(unpack->refresh, BK_NOTES_FILE, bk_data_take_string(text),
-                            unpack->diag);
-}
-
 static bool refresh_export(void *refresh, const BkNode *node, const char *name, BkFileRole role,
                            BkData *data, BkDiag *diag) {
     g_autoptr(BkData) result = bk_refresh_file(refresh, node, name, role, data, diag);
@@ -224,7 +185,9 @@ bool bk_unpack(const BkUnpackOptions *options, BkUnpackSummary *summary, BkDiag 
     project->upgrading = options->upgrade;
     g_autoptr(BkRefresh) refresh = bk_refresh_new(project);
     Unpack unpack = {options, project, refresh, !project->settings->game, NULL, diag};
-    if (!read_game(&unpack) || !settle_profile(&unpack) || !harvest(&unpack) ||
+    /* The notes are staged before any listing, so that they are in place before one is replaced. */
+    if (!read_game(&unpack) || !settle_profile(&unpack) || !bk_project_harvest(project, diag) ||
+        !bk_project_stage_notes(project, refresh->stage, diag) ||
         !bk_tree_open_all(project->tree, diag))
         return false;
     g_autoptr(GPtrArray) nodes = unpack.nodes = bk_tree_list(project->tree);

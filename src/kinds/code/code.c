@@ -146,5 +146,6 @@ const BkKind bk_kind_code = {
     .audit = bk_code_audit,
     .measure = code_measure,
     .doubts = code_doubts,
+    .sketch = bk_code_sketch,
     .describe = bk_code_describe,
 };

@@ -49,6 +49,9 @@ const BkNode *bk_code_locate(const BkNode *node, int64_t address, int64_t *offse
 void bk_code_lay_out(BkCode *code);
 bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag);
 GString *bk_code_write_listing(const BkNode *node);
+/* Appends the statement of the line that starts at `address`. */
+void bk_code_write_line(const BkCode *code, uint32_t address, GString *out);
+void bk_code_sketch(const BkNode *node, BkSketch *out);
 
 void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag);
 bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag);

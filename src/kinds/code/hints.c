@@ -17,12 +17,14 @@ const BkFact bk_code_facts[] = {
     {"padding", true, false, "filler that inserted code may use up"},
     {"inline", false, true,
      "calls of this routine are followed by arguments: a count of bytes, or `until 0` for up to "
-     "that byte"},
-    {"noreturn", false, false, "calls of this routine do not come back"},
-    {"movable", false, false, "nothing outside relies on the address of this entry"},
-    {"executed", true, false, "a run executed these instructions"},
-    {"read", true, false, "a run read these bytes"},
-    {"written", true, false, "a run wrote these bytes"},
+     "that byte",
+     BK_ABOUT_LABEL},
+    {"noreturn", false, false, "calls of this routine do not come back", BK_ABOUT_LABEL},
+    {"movable", false, false, "nothing outside relies on the address of this entry",
+     BK_ABOUT_LABEL},
+    {"executed", true, false, "a run executed these instructions", BK_ABOUT_RUN},
+    {"read", true, false, "a run read these bytes", BK_ABOUT_RUN},
+    {"written", true, false, "a run wrote these bytes", BK_ABOUT_RUN},
     {0},
 };
 

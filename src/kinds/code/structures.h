@@ -6,11 +6,14 @@
 
 /* clang-format off */
 #define BK_STRUCTURE_FACTS                                                                         \
-    {"record", true, true, "the record type TEXT has these offsets, which start at 0"},            \
-    {"field", true, true, "these offsets of a record are the field TEXT, written type.field"},     \
-    {"ix", true, true, "in these instructions, IX points at a record of the type TEXT"},           \
-    {"iy", true, true, "likewise for IY"},                                                         \
-    {"array", true, true, "these addresses hold records of the type TEXT"}
+    {"record", true, true, "the record type TEXT has these offsets, which start at 0",             \
+     BK_ABOUT_OFFSETS},                                                                            \
+    {"field", true, true, "these offsets of a record are the field TEXT, written type.field",      \
+     BK_ABOUT_OFFSETS},                                                                            \
+    {"ix", true, true, "in these instructions, IX points at a record of the type TEXT",            \
+     BK_ABOUT_INSTRUCTIONS},                                                                       \
+    {"iy", true, true, "likewise for IY", BK_ABOUT_INSTRUCTIONS},                                  \
+    {"array", true, true, "these addresses hold records of the type TEXT", BK_ABOUT_LABEL}
 /* clang-format on */
 
 typedef struct BkStructures BkStructures;

@@ -157,6 +157,21 @@ static void write_statement(const Writer *writer, BkItem item) {
     }
 }
 
+static int compare_with_item(const void *address, const void *item) {
+    uint32_t left = *(const uint32_t *)address, right = ((const BkItem *)item)->address;
+    return (left > right) - (left < right);
+}
+
+void bk_code_write_line(const BkCode *code, uint32_t address, GString *out) {
+    g_autoptr(GString) operand = g_string_new(NULL);
+    g_autoptr(GString) remark = g_string_new(NULL);
+    const BkItem *item =
+        bsearch(&address, code->items->data, code->items->len, sizeof *item, compare_with_item);
+    write_statement(&(Writer){code, code->analysis, true, "", out, operand, remark}, *item);
+    if (remark->len)
+        g_string_append_printf(out, " {%s}", remark->str);
+}
+
 static void write_equate(const Writer *writer, uint32_t address, const char *value) {
     const BkAnnotation *annotation =
         writer->annotated ? bk_code_annotation(writer->code, address) : NULL;

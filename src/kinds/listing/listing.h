@@ -11,9 +11,9 @@
 
 /* clang-format off */
 #define BK_LISTING_FACTS                                                                           \
-    {"name", false, true, "the label of an address"},                                              \
+    {"name", false, true, "the label of an address", BK_ABOUT_LABEL},                              \
     {"comment", false, true, "a comment at the end of its line"},                                  \
-    {"above", false, true, "a line of comment above it; may be repeated"}
+    {"above", false, true, "a line of comment above it; may be repeated", BK_ABOUT_LABEL}
 /* clang-format on */
 
 /* What the notes say about one address. Strings may be NULL. */

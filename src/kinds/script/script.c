@@ -163,5 +163,6 @@ const BkKind bk_kind_script = {
     .encode = script_encode,
     .recheck = script_recheck,
     .measure = script_measure,
+    .sketch = bk_script_sketch,
     .describe = bk_script_describe,
 };

@@ -1,52 +1,15 @@
 /* Opening a project or a game for questions, and putting an answer together. */
 #include "kinds/xref/xref.h"
 
-#include "project/match.h"
-#include "project/starter.h"
+#include "project/subject.h"
 
 enum { FARTHEST_LABEL = 0x400 };
-
-/* A project with no folder: just the game, its profile and the tree. */
-static BkProject *open_game(const BkXrefOptions *options, BkDiag *diag) {
-    g_autoptr(BkProject) project = g_new0(BkProject, 1);
-    g_mutex_init(&project->paths_lock);
-    project->paths = g_string_chunk_new(1);
-    project->game = bk_game_open(options->project.folder, diag);
-    if (!project->game)
-        return NULL;
-    BkProgram program = options->program;
-    program.cpu = program.cpu ? program.cpu : bk_cpu_z80.name;
-    g_autofree char *recognised =
-        options->profile || options->program.cpu ? NULL : bk_match_recognise(project->game, diag);
-    const char *profile = recognised ? recognised : options->profile;
-    project->profile = profile ? bk_profile_open(profile, diag)
-                               : bk_starter_profile(project->game, &program, diag);
-    if (project->profile)
-        project->tree = bk_tree_new(project->game, project->profile, NULL, NULL, diag);
-    return project->tree ? g_steal_pointer(&project) : NULL;
-}
-
-static BkProject *open_source(const BkXrefOptions *options, BkDiag *diag) {
-    if (!bk_is_project(options->project.folder))
-        return open_game(options, diag);
-    if (!options->profile && !options->program.cpu)
-        return bk_project_open(&options->project, diag);
-    bk_error(diag, bk_at(options->project.folder),
-             "a project has its own profile; leave out --profile and --cpu");
-    return NULL;
-}
-
-static bool lies_in(const BkNode *node, const char *path) {
-    while (node && g_strcmp0(node->path, path) != 0)
-        node = node->parent;
-    return node != NULL;
-}
 
 static bool index_nodes(BkXref *xref, const BkXrefOptions *options, BkDiag *diag) {
     g_autoptr(GPtrArray) nodes = bk_tree_list(xref->project->tree);
     for (guint i = 0; i < nodes->len; i++) {
         BkNode *node = nodes->pdata[i];
-        if (options->node && !lies_in(node, options->node))
+        if (options->node && !bk_node_lies_in(node, options->node))
             continue;
         g_ptr_array_add(xref->nodes, node);
         BkReferrer *referrer = bk_referrer_new(node);
@@ -59,7 +22,8 @@ static bool index_nodes(BkXref *xref, const BkXrefOptions *options, BkDiag *diag
 }
 
 BkXref *bk_xref_open(const BkXrefOptions *options, BkDiag *diag) {
-    return bk_xref_new(open_source(options, diag), options, diag);
+    BkSubject source = {options->project, options->profile, options->program};
+    return bk_xref_new(bk_subject_open(&source, diag), options, diag);
 }
 
 BkXref *bk_xref_new(BkProject *project, const BkXrefOptions *options, BkDiag *diag) {
