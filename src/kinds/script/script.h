@@ -95,12 +95,9 @@ void bk_script_print_integer(const BkScript *script, const BkOperandType *type, 
 void bk_script_print_target(const BkScript *script, int64_t target, GString *out);
 
 GString *bk_script_write_listing(const BkNode *node);
-<<<<<<< Updated upstream
 /* The same, with or without the remarks that say what jumps to a line. */
 GString *bk_script_write_lines(const BkNode *node, bool with_sources);
-=======
 void bk_script_sketch(const BkNode *node, BkSketch *out);
->>>>>>> Stashed changes
 void bk_script_offer_strings(const BkNode *node, BkStrings *out);
 /* Sets `built`, `built_table` and `layout` of an imported model. */
 bool bk_script_assemble(const BkNode *node, BkScript *edited, bool forced, BkDiag *diag);
