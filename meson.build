@@ -24,7 +24,7 @@ glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
 jansson = dependency('jansson', include_type: 'system')
 libraries = [glib, jansson, cc.find_library('csv'), cc.find_library('Zydis'),
              cc.find_library('m', required: false)]
-foreach name : ['flac', 'libarchive', 'libpng', 'libxxhash', 'ogg', 'sndfile', 'soxr', 'vorbis',
+foreach name : ['flac', 'freetype2', 'libarchive', 'libpng', 'libxxhash', 'ogg', 'sndfile', 'soxr', 'vorbis',
                 'vorbisenc', 'vorbisfile', 'yaml-0.1', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach

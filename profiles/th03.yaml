@@ -1,10 +1,13 @@
 title: "Touhou 3: Phantasmagoria of Dim.Dream"
 checked: false
+include: [touhou/th03-menus]
 files:
   "夢時空?.DAT":
     holds: OPWIN.BFT
     kind: archive
     format: pc98-b
+    # To translate the menus, put a font beside this file and name it:
+    # members: {MIKOFT.BFT: {font: my-font.ttf}}
   YUME.CFG:
     optional: true
     size: 8

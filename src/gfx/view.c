@@ -4,11 +4,11 @@
 #include "codec/sheet.h"
 #include "files/csv.h"
 #include "files/disk.h"
+#include "files/label.h"
 #include "files/names.h"
 #include "files/png.h"
 #include "files/stage.h"
 #include "files/text.h"
-#include "gfx/label.h"
 #include "gfx/source.h"
 
 enum { PANEL_SIDE = 128, PANELS_A_ROW = 6, MARGIN = 8, LABEL_SCALE = 2, MAX_COLOURS = 1 << 16 };

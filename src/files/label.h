@@ -5,5 +5,5 @@
 
 enum { BK_LETTER_WIDTH = 4, BK_LETTER_HEIGHT = 5 };
 
-/* Owned: letters, digits and dashes in white, on nothing. */
+/* Owned: letters, digits, signs and points in white, on nothing. */
 BkPicture *bk_label_draw(const char *text);
