@@ -98,12 +98,13 @@ static bool link_members(const GPtrArray *members, BkEncoder *encoder, BkDiag *d
     return true;
 }
 
-static bool check_member(BkNode *node, BkEncoder *encoder, BkDiag *diag) {
+static bool check_member(const Builder *builder, BkNode *node, BkEncoder *encoder, BkDiag *diag) {
     encoder->node = node;
     const BkSpace *space = g_hash_table_lookup(encoder->spaces, encoder->host);
     bool shifted = space && (space->shifted->len ||
                              bk_data_size(space->built) > bk_data_size(space->original));
-    if (shifted && node->kind->audit && !node->kind->audit(node, encoder, diag))
+    if (shifted && !builder->project->unaudited && node->kind->audit &&
+        !node->kind->audit(node, encoder, diag))
         return false;
     return !node->encoded || bk_node_recheck(node, encoder, diag);
 }
@@ -125,7 +126,7 @@ static bool link_host(const Builder *builder, BkNode *host, BkDiag *diag) {
         BkNode *node = members->pdata[i];
         if (node->broken || is_linked_apart(node, host))
             continue;
-        node->broken = linked ? !check_member(node, &encoder, diag) : node->encoded;
+        node->broken = linked ? !check_member(builder, node, &encoder, diag) : node->encoded;
         ok &= !node->broken;
     }
     host->broken |= !linked;

@@ -64,6 +64,9 @@ bool bk_import_touched(BkImport *in, const char *suffix) {
 }
 
 BkData *bk_import_data(BkImport *in, const char *suffix, BkDiag *diag) {
+    g_autofree char *name = bk_node_file_name(in->node, suffix);
+    if (in->project->stand_ins && g_hash_table_contains(in->project->stand_ins, name))
+        return bk_data_ref(g_hash_table_lookup(in->project->stand_ins, name));
     const BkLedgerEntry *entry = entry_for(in, suffix);
     bool current = entry && entry->state == BK_ENTRY_UNTOUCHED &&
                    bk_hash_equal(entry->shape, in->project->shape);
@@ -71,7 +74,6 @@ BkData *bk_import_data(BkImport *in, const char *suffix, BkDiag *diag) {
         return bk_disk_read(bk_import_name(in, suffix), diag);
     if (!in->fresh)
         in->fresh = bk_node_export_to_memory(in->node);
-    g_autofree char *name = bk_node_file_name(in->node, suffix);
     BkData *data = g_hash_table_lookup(in->fresh, name);
     if (data)
         return bk_data_ref(data);
@@ -90,6 +92,13 @@ BkData *bk_import_added(BkImport *in, const char *suffix, BkPlace asked, BkDiag 
 char *bk_import_text(BkImport *in, const char *suffix, BkDiag *diag) {
     g_autoptr(BkData) data = bk_import_data(in, suffix, diag);
     return data ? bk_text_decode(bk_data_span(data), NULL, bk_import_name(in, suffix), diag) : NULL;
+}
+
+char *bk_node_read_text(BkProject *project, const BkNode *node, const char *suffix, BkDiag *diag) {
+    BkImport in = {project, node, NULL};
+    char *text = bk_import_text(&in, suffix, diag);
+    g_clear_pointer(&in.fresh, g_hash_table_unref);
+    return text;
 }
 
 bool bk_node_import(BkProject *project, BkNode *node, BkDiag *diag) {

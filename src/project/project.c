@@ -29,6 +29,7 @@ void bk_project_free(BkProject *project) {
     bk_ledger_free(project->ledger);
     bk_settings_free(project->settings);
     bk_arena_free(project->translations);
+    g_clear_pointer(&project->stand_ins, g_hash_table_unref);
     bk_lock_free(project->lock);
     g_string_chunk_free(project->paths);
     g_mutex_clear(&project->paths_lock);

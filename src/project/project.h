@@ -28,6 +28,9 @@ typedef struct BkProject {
     bool upgrading;        /* raw files that are not edited may now be recognised */
     BkArena *translations; /* holds the chosen catalogue's text; may be NULL */
     BkProgress catalogued; /* its counts of translated and fuzzy strings */
+    /* For an experiment, whose build is never written. */
+    GHashTable *stand_ins; /* file name -> BkData, read in its place; may be NULL */
+    bool unaudited;        /* code may move though something may still point at it */
     GMutex paths_lock;
     GStringChunk *paths;
 } BkProject;
@@ -66,6 +69,8 @@ typedef bool (*BkExportSink)(void *user, const BkNode *node, const char *name, B
 bool bk_node_export(const BkNode *node, BkExportSink sink, void *user, BkDiag *diag);
 /* Owned: name -> BkData. */
 GHashTable *bk_node_export_to_memory(const BkNode *node);
+/* Owned: a text file of the node, as `import` would get it. */
+char *bk_node_read_text(BkProject *project, const BkNode *node, const char *suffix, BkDiag *diag);
 /* Sets `imported` and `edited`. */
 bool bk_node_import(BkProject *project, BkNode *node, BkDiag *diag);
 bool bk_node_recheck(const BkNode *node, BkEncoder *encoder, BkDiag *diag);

@@ -39,9 +39,14 @@ bool bk_board_number(BkBoard *board, const char *text, int64_t largest, BkPlace 
                      int64_t *value, BkDiag *diag);
 /* One address, or "A..B". */
 bool bk_board_range(BkBoard *board, const char *text, BkPlace place, BkRange *range, BkDiag *diag);
+/* Owned: an address in the ROM that is mapped now, as "name+3"; or NULL. */
+char *bk_board_place(BkBoard *board, uint16_t address);
 /* Sets the `place` of each BkWatch. */
 void bk_board_name_watches(BkBoard *board, GArray *watches);
 
+/* Adds to the project's evidence file. `uses` has BK_Z80_SPACE BkUse bytes for each program. */
+bool bk_evidence_save(BkProject *project, const GPtrArray *programs, const uint8_t *uses,
+                      BkDiag *diag);
 /* Adds what the machine has recorded to the project's evidence file. */
 bool bk_board_save_evidence(BkBoard *board, BkDiag *diag);
 

@@ -75,6 +75,23 @@ static const char **labels_of(const BkNode *node) {
     return labels;
 }
 
+static char *place_among(const char **labels, const BkNode *node, uint32_t address) {
+    uint32_t start = address;
+    while (start > MAX(node->load + node->at.first, 0) && !labels[start])
+        start--;
+    return !labels[start] || start == address
+               ? g_strdup(labels[start])
+               : g_strdup_printf("%s+%u", labels[start], address - start);
+}
+
+char *bk_board_place(BkBoard *board, uint16_t address) {
+    const BkNode *node =
+        program_of(board, &(BkHit){.pc = address,
+                                   .bank = bk_memory_page(board->machine->memory, address)->bank});
+    g_autofree const char **labels = node ? labels_of(node) : NULL;
+    return node ? place_among(labels, node, address) : NULL;
+}
+
 void bk_board_name_watches(BkBoard *board, GArray *watches) {
     g_autoptr(GHashTable) by_node = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (guint i = 0; i < watches->len; i++) {
@@ -85,11 +102,6 @@ void bk_board_name_watches(BkBoard *board, GArray *watches) {
         const char **labels = g_hash_table_lookup(by_node, node);
         if (!labels)
             g_hash_table_insert(by_node, (BkNode *)node, labels = labels_of(node));
-        uint32_t pc = watch->first.pc, start = pc;
-        while (start > MAX(node->load + node->at.first, 0) && !labels[start])
-            start--;
-        if (labels[start])
-            watch->place = start == pc ? g_strdup(labels[start])
-                                       : g_strdup_printf("%s+%u", labels[start], pc - start);
+        watch->place = place_among(labels, node, watch->first.pc);
     }
 }

@@ -13,7 +13,7 @@ static const char *const facts[] = {"executed", "read", "written"};
 enum { CHANGED = 0x80 };
 
 static const char heading[] =
-    "# What `bunkai run` has seen, in the syntax of notes.txt. Delete this file to forget it.\n";
+    "# What runs have seen, in the syntax of notes.txt. Delete this file to forget it.\n";
 
 static bool has_shifted(const BkNode *node) {
     for (uint32_t original = 0, now; node->imported && original < BK_Z80_SPACE; original++) {
@@ -66,13 +66,8 @@ static void take_known(char **lines, const char *node, const char *fact, BkRange
     }
 }
 
-static void write_node(const BkBoard *board, const BkNode *node, bool is_first, char **known,
-                       GString *out) {
-    const GPtrArray *pages = board->machine->memory->pages;
-    g_autofree uint8_t *uses = g_malloc0(BK_Z80_SPACE);
+static void write_node(const BkNode *node, const uint8_t *uses, char **known, GString *out) {
     g_autofree char *spelled = bk_notes_spell_node(node->path);
-    for (guint i = has_shifted(node) ? pages->len : 0; i < pages->len; i++)
-        collect_page(pages->pdata[i], node, is_first, uses);
     for (uint32_t bit = 0; bit < G_N_ELEMENTS(facts); bit++) {
         g_autoptr(BkRanges) ranges = bk_ranges_new();
         take_known(known, spelled, facts[bit], ranges);
@@ -84,17 +79,17 @@ static void write_node(const BkBoard *board, const BkNode *node, bool is_first, 
     }
 }
 
-bool bk_board_save_evidence(BkBoard *board, BkDiag *diag) {
-    const char *path = bk_project_path(board->project, BK_EVIDENCE_FILE);
+bool bk_evidence_save(BkProject *project, const GPtrArray *programs, const uint8_t *uses,
+                      BkDiag *diag) {
+    const char *path = bk_project_path(project, BK_EVIDENCE_FILE);
     g_autofree char *old =
         bk_path_exists(path) ? bk_text_read(path, NULL, diag) : g_strdup(heading);
     if (!old)
         return false;
     g_autofree char **lines = bk_split_lines(old);
     g_autoptr(GString) fresh = g_string_new(NULL);
-    const GPtrArray *programs = bk_board_programs(board);
     for (guint i = 0; i < programs->len; i++)
-        write_node(board, programs->pdata[i], i == 0, lines, fresh);
+        write_node(programs->pdata[i], uses + (size_t)i * BK_Z80_SPACE, lines, fresh);
     GString *text = g_string_new(NULL);
     for (char **line = lines; *line; line++)
         if (**line)
@@ -102,4 +97,14 @@ bool bk_board_save_evidence(BkBoard *board, BkDiag *diag) {
     bool same = strcmp(g_string_append(text, fresh->str)->str, old) == 0;
     g_autoptr(BkData) data = bk_data_take_string(text);
     return same || bk_write_file(path, data, NULL, diag);
+}
+
+bool bk_board_save_evidence(BkBoard *board, BkDiag *diag) {
+    const GPtrArray *pages = board->machine->memory->pages, *programs = bk_board_programs(board);
+    g_autofree uint8_t *uses = g_malloc0_n(programs->len, BK_Z80_SPACE);
+    for (guint i = 0; i < programs->len; i++)
+        for (guint k = has_shifted(programs->pdata[i]) ? pages->len : 0; k < pages->len; k++)
+            collect_page(pages->pdata[k], programs->pdata[i], i == 0,
+                         uses + (size_t)i * BK_Z80_SPACE);
+    return bk_evidence_save(board->project, programs, uses, diag);
 }
