@@ -21,19 +21,19 @@ class Timing:
     peak_mb: float
 
 
-def run_once(command: Sequence[object], env: dict[str, str] | None = None) -> Timing:
+def run_once(command: Sequence[object], env: dict[str, str] | None = None, status: int = 0) -> Timing:
     # A child of Python would report Python's memory as its own peak.
     with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile("w+") as errors:
         words = ["time", "-f", "%M", "-o", peak.name, *map(str, command)]
         started = time.perf_counter()
         child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=errors, env=env)
-        _, status, usage = os.wait4(child.pid, 0)
+        _, ending, usage = os.wait4(child.pid, 0)
         wall = time.perf_counter() - started
-        child.returncode = status
-        if status:
+        child.returncode = os.waitstatus_to_exitcode(ending)
+        if child.returncode != status:
             errors.seek(0)
             raise RuntimeError(f"{command} failed:\n{errors.read()}")
-        return Timing(wall, usage.ru_utime + usage.ru_stime, int(peak.read()) / 1024)
+        return Timing(wall, usage.ru_utime + usage.ru_stime, int(peak.read().split()[-1]) / 1024)
 
 
 def measure(
@@ -41,12 +41,13 @@ def measure(
     runs: int = 7,
     prepare: Callable[[], object] = lambda: None,
     env: dict[str, str] | None = None,
+    status: int = 0,
 ) -> Timing:
     """The median of several runs, with `prepare` called untimed before each."""
     timings = []
     for _ in range(runs):
         prepare()
-        timings.append(run_once(command, env))
+        timings.append(run_once(command, env, status))
     return Timing(
         statistics.median(t.wall for t in timings),
         statistics.median(t.cpu for t in timings),

@@ -50,3 +50,30 @@ bool cli_settings(Cli *cli, const char *option, uint32_t parts, GPtrArray *keep,
     }
     return true;
 }
+
+static const char access_letters[] = "rwx"; /* in the order of BkProbeAccess's bits */
+
+static bool add_probes(Cli *cli, const char *option, bool stops, GPtrArray *keep, GArray *probes) {
+    for (const char *const *given = cli_texts(cli, option); *given; given++) {
+        char *text = cli_keep(keep, g_strdup(*given)), *condition = strstr(text, " if ");
+        if (condition)
+            *condition = '\0';
+        char *colon = strrchr(g_strstrip(text), ':');
+        const char *letters = colon ? colon + 1 : stops ? "x" : "rw";
+        if (!*letters || letters[strspn(letters, access_letters)] || colon == text)
+            return cli_misuse(cli, "--%s wants ADDR[..ADDR] and :r, :w, :rw or :x, found '%s'",
+                              option, *given);
+        BkProbe probe = {text, 0, condition ? condition + strlen(" if ") : NULL, stops};
+        for (; *letters; letters++)
+            probe.access |= 1U << (strchr(access_letters, *letters) - access_letters);
+        if (colon)
+            *colon = '\0';
+        g_array_append_val(probes, probe);
+    }
+    return true;
+}
+
+bool cli_probes(Cli *cli, GPtrArray *keep, GArray *probes) {
+    return add_probes(cli, "watch", false, keep, probes) &&
+           add_probes(cli, "break", true, keep, probes);
+}

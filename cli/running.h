@@ -14,6 +14,8 @@ bool cli_run_source(Cli *cli, GPtrArray *keep, BkRunSource *source);
 /* Every NAME[=VALUE][@FRAMES] of an option. Without @, frames are all of them. */
 bool cli_settings(Cli *cli, const char *option, uint32_t parts, GPtrArray *keep,
                   BkSettingList *list);
+/* Adds a BkProbe for every --watch and --break. */
+bool cli_probes(Cli *cli, GPtrArray *keep, GArray *probes);
 /* "A", "A..B" or "A..". */
 bool cli_frames(Cli *cli, const char *option, const char *text, BkRange *frames);
 

@@ -26,34 +26,12 @@ static const CliOption options[] = {
     {0},
 };
 
-static const char access_letters[] = "rwx"; /* in the order of BkProbeAccess's bits */
-
 static const char *access_name(BkProbeAccess access) {
     return access == BK_PROBE_READ ? "r" : access == BK_PROBE_WRITE ? "w" : "x";
 }
 
 static const char *access_verb(BkProbeAccess access) {
     return access == BK_PROBE_READ ? "read" : access == BK_PROBE_WRITE ? "written" : "executed";
-}
-
-static bool add_probes(Cli *cli, const char *option, bool stops, GPtrArray *keep, GArray *probes) {
-    for (const char *const *given = cli_texts(cli, option); *given; given++) {
-        char *text = cli_keep(keep, g_strdup(*given)), *condition = strstr(text, " if ");
-        if (condition)
-            *condition = '\0';
-        char *colon = strrchr(g_strstrip(text), ':');
-        const char *letters = colon ? colon + 1 : stops ? "x" : "rw";
-        if (!*letters || letters[strspn(letters, access_letters)] || colon == text)
-            return cli_misuse(cli, "--%s wants ADDR[..ADDR] and :r, :w, :rw or :x, found '%s'",
-                              option, *given);
-        BkProbe probe = {text, 0, condition ? condition + strlen(" if ") : NULL, stops};
-        for (; *letters; letters++)
-            probe.access |= 1U << (strchr(access_letters, *letters) - access_letters);
-        if (colon)
-            *colon = '\0';
-        g_array_append_val(probes, probe);
-    }
-    return true;
 }
 
 static bool read_options(Cli *cli, GPtrArray *keep, GArray *probes, BkRunOptions *run) {
@@ -73,9 +51,7 @@ static bool read_options(Cli *cli, GPtrArray *keep, GArray *probes, BkRunOptions
         return cli_misuse(cli, "--reg and --limit need --call");
     if (traced && !run->trace)
         return cli_misuse(cli, "--trace-frames needs --trace");
-    return cli_run_source(cli, keep, &run->source) &&
-           add_probes(cli, "watch", false, keep, probes) &&
-           add_probes(cli, "break", true, keep, probes) &&
+    return cli_run_source(cli, keep, &run->source) && cli_probes(cli, keep, probes) &&
            cli_settings(cli, "dip", CLI_HAS_VALUE, keep, &run->switches) &&
            cli_settings(cli, "press", CLI_HAS_FRAMES, keep, &run->buttons) &&
            cli_settings(cli, "poke", CLI_HAS_VALUE | CLI_HAS_FRAMES, keep, &run->pokes) &&
