@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Callable
 
 import clocktower
+import pc98
 from PIL import Image
 from support import BUNKAI, DATA, ROOT, bunkai, run, write
 from test_scripts import msg
@@ -108,6 +109,22 @@ def indexed():
     write("game/sky.dnr", struct.pack("<I", 2) + b"".join(entries))
 
 
+def floppy():
+    write("in/GAME/A.TXT", b"abc" * 400)
+    write("in/B.BIN", b"b")
+    pc98.mtool("mformat", write("volume", b""), 0, "-C", "-t", 2, "-h", 1, "-s", 8, "-r", 1, "-c", 1)
+    pc98.mtool("mcopy", "volume", 0, "-s", "in/GAME", "in/B.BIN", "::")
+    volume = Path("volume").read_bytes()
+    write("a.fdi", struct.pack("<8I", 0, 0, 32, len(volume), 512, 8, 1, 2) + volume)
+    table = b"\xeb\0\0\0IPL1".ljust(256, b"\0") + struct.pack("<2B6xB", 0xA1, 0x81, 2).ljust(256, b"\0")
+    write("a.hdi", struct.pack("<8I", 0, 0, 32, len(volume) + 512, 256, 34, 1, 1) + table + volume)
+
+
+def bitmaps():
+    for name in "pic16.pi", "pic256.pi", "sprites.bft", "th03.cd2":
+        write(f"a.{name}", (pc98.SAMPLES / name).read_bytes())
+
+
 def shards():
     write("a.c", 'unsigned char seed;\nvoid trial(int n) { record("low", seed % n); }\n')
     for shard in 1, 2:
@@ -163,6 +180,8 @@ TARGETS = {
     "pbg-archive": Target(archives("th06", "th07", "th08", "th10", "th14"), "game a.dat a.dat", "th*.dat"),
     "twilight-archive": Target(archives("th075", "th105", "megamari", "th175"), "game a.dat a.dat", "??*.dat"),
     "tfpk": Target(tfpk, "game 0.pak 0.pak", "*.pak"),
+    "disk": Target(floppy, "game a.fdi a.fdi", "a.?di"),
+    "bitmap": Target(bitmaps, "game a.pic16.pi a.pic16.pi", "a.*"),
     "indexed": Target(indexed, "game game sky.dnr sky", "game/sky.dnr"),
     "soundtrack": Target(loose_music, "game members thbgm.fmt", "members/thbgm.fmt"),
     "small-game": Target(small, "game game game.bin tests/data/small/game.yaml", "game/game.bin"),

@@ -99,3 +99,11 @@ def test_small_and_odd_files():
     assert list(exported("mask.cdg").getdata()) == [1] + [0] * 30 + [1]
     assert list(exported("plain.cdg").convert("RGB").getdata())[:3] == [(0, 0, 15), (0, 0, 8), (0, 0, 0)]
     assert "failed" not in grades().values()
+
+
+def test_a_picture_tells_the_key_of_a_packfile():
+    write("in/A.PI", (SAMPLES / "pic16.pi").read_bytes())
+    for game in ("th01", "th02"):
+        bunkai("archive", "create", "in", "-o", f"game/{game}.dat", "--profile", game)
+    bunkai("unpack", "game", "-o", "work")
+    assert set(snapshot("work/files")) == {"th01.dat/A.PI.png", "th02.dat/A.PI.png"}

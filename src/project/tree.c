@@ -129,7 +129,10 @@ bool bk_node_decode_alone(BkNode *node, BkGameFile *file, uint32_t flags) {
     for (const BkKind *const *kind = bk_kinds; *kind && loaded && !node->kind; kind++)
         if ((*kind)->flags == flags && (*kind)->recognise && (*kind)->recognise(node))
             node->kind = *kind;
-    return node->kind && (node->model = node->kind->decode(node, NULL));
+    node->model = node->kind ? node->kind->decode(node, NULL) : NULL;
+    if (loaded)
+        bk_data_rest(node->data);
+    return node->model != NULL;
 }
 
 static bool spec_takes_others(const BkYaml *spec) {

@@ -1,6 +1,7 @@
 /* The key files, and telling from an archive's contents which of their variants it uses. */
 #include "base/resources.h"
 #include "base/suggest.h"
+#include "codec/bitmap.h"
 #include "files/names.h"
 #include "files/text.h"
 #include "kinds/archive/archive.h"
@@ -113,6 +114,28 @@ static bool has_mark(const BkArchive *archive, const BkVariant *variant) {
     return false;
 }
 
+static bool is_picture(BkData *data) {
+    static const BkBitmapFormat *const formats[] = {&bk_bitmap_bfnt, &bk_bitmap_pi, &bk_bitmap_cdg};
+    BkBitmap bitmap;
+    for (size_t i = 0; data && i < G_N_ELEMENTS(formats); i++)
+        if (bk_bitmap_read_head(&bitmap, formats[i], bk_data_span(data)))
+            return true;
+    return false;
+}
+
+/* A stored member of a packfile unpacks with any key, but is a picture only with the right one. */
+static void keep_by_pictures(BkArchive *archive) {
+    for (guint i = 0; i < archive->members->len && archive->variants->len > 1; i++) {
+        for (guint j = 0; j < archive->variants->len; j++) {
+            BkPacking packing = {archive, bk_archive_variant(archive, j),
+                                 *bk_archive_member(archive, i)};
+            g_autoptr(BkData) contents = bk_archive_unpack(&packing, SIZE_MAX);
+            if (is_picture(contents))
+                bk_archive_keep_variant(archive, j);
+        }
+    }
+}
+
 static bool keep_named(BkArchive *archive, const BkYaml *options, BkDiag *diag) {
     const char *wanted = bk_yaml_text(options, "variant", NULL);
     if (!wanted || archive->variants->len == 1)
@@ -145,6 +168,8 @@ bool bk_archive_choose_variant(BkArchive *archive, const BkYaml *options, BkDiag
                         "no member of this %s archive unpacks with any known keys; it is damaged, "
                         "or needs a profile with its own `keys`",
                         archive->format->name);
+    if (archive->data && archive->format == &bk_format_pc98_a)
+        keep_by_pictures(archive);
     return keep_named(archive, options, diag);
 }
 
