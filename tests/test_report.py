@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import reports
+from boards import build_tombo
 from reports import MARKUP, Page, check_links
 from support import DATA, bunkai, bunkai_json, refused, replace, snapshot, unpack, write
 
@@ -39,6 +40,17 @@ def test_the_sample_game(tmp_path):
     assert not any(str(tmp_path).encode() in data for data in site.values())
     bunkai("report", "work", "-o", "again", "--jobs", 1)
     assert snapshot("again") == site
+
+
+def test_differences_from_another_revision():
+    reports.tombo()
+    build_tombo("second", 2)
+    page = report("--against", "second")["pages/changes.html"]
+    assert "Differences from second" in page.text and "Changed 2 " in page.text
+    assert re.search(r"ld \(hl\),0x1C 0456 ld \(hl\),0x28", page.text)
+    assert "maincpu-main.html#x0456" in page.links
+    assert "Nothing differs" in report("--against", "work")["pages/changes.html"].text
+    assert "pages/changes.html" not in report()
 
 
 def test_a_script_has_its_text_on_a_second_page():
@@ -134,6 +146,8 @@ def test_only_what_a_report_wrote_is_replaced_or_removed():
         (["work", "-o", "game.bin"], "may not overlap the original"),
         (["work", "-o", "game.yaml"], "in the way"),
         (["work", "-o", "site", "--lang", "de"], "no such catalogue"),
+        (["work", "-o", "site", "--against", "site/old"], "may not overlap the other revision"),
+        (["work", "-o", "site", "--against", "missing"], "missing"),
         (["game.bin", "-o", "site"], "wanted a project"),
     ],
 )

@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-enum { BYTES_PARSED_AT_ONCE = 200000 };
+enum { BYTES_PARSED_AT_ONCE = 100000 };
 
 void bk_html_text_n(GString *out, const char *text, size_t length) {
     static const char *const entities[UINT8_MAX + 1] = {

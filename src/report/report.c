@@ -105,6 +105,19 @@ static bool check_output(const BkProject *project, const char *output, BkDiag *d
     return true;
 }
 
+static bool compare(BkReport *report, BkDiag *diag) {
+    const BkReportOptions *options = report->options;
+    if (!options->against || !bk_is_project(options->project.folder))
+        return true;
+    if (bk_paths_overlap(options->output, options->against))
+        return bk_error(diag, bk_at(options->output),
+                        "the output may not overlap the other revision, %s; choose a folder of "
+                        "its own",
+                        options->against);
+    report->differences = bk_report_compare(options, diag);
+    return report->differences != NULL;
+}
+
 static char *title_of(const BkProject *project) {
     g_autofree char *game = bk_path_resolve(project->game->path);
     const char *title = bk_yaml_text(project->profile->root, "title", NULL);
@@ -140,6 +153,7 @@ static void close_report(BkReport *report) {
     g_hash_table_unref(report->page_of);
     g_hash_table_unref(report->by_path);
     g_ptr_array_unref(report->kinds);
+    bk_diff_result_free(report->differences);
     bk_references_free(report->references);
     bk_xref_free(report->xref);
     g_free(report->title);
@@ -156,7 +170,8 @@ bool bk_report(const BkReportOptions *options, BkReportSummary *summary, BkDiag 
                                .page_of = g_hash_table_new(NULL, NULL),
                                .by_path = g_hash_table_new(g_str_hash, g_str_equal),
                                .kinds = g_ptr_array_new()};
-    return open_project(&report, diag) &&
+    return compare(&report, diag) && open_project(&report, diag) &&
+           (!report.differences || bk_report_write_changes(&report, diag)) &&
            bk_parallel_for(&report.project->work, "writing", report.pages->len + 1, write_page,
                            &report, diag) &&
            bk_report_write_assets(&report, diag) && bk_report_write_overview(&report, diag) &&

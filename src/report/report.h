@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/number.h"
+#include "bunkai/revisions.h"
 #include "files/po.h"
 #include "project/describe.h"
 #include "project/project.h"
@@ -28,6 +29,7 @@ typedef struct BkReport {
     BkProject *project;
     BkXref *xref;
     BkReferences *references;
+    BkDiffResult *differences; /* NULL without another revision */
     BkSite *site;
     char *title;
     GPtrArray *pages;    /* BkPage: one for each node, parents first */
@@ -104,6 +106,8 @@ void bk_report_map(const BkReport *report, const BkNode *node, const char *folde
 
 bool bk_report_write_node(const BkReport *report, BkPage *page, BkDiag *diag);
 bool bk_report_write_unused(const BkReport *report, BkDiag *diag);
+/* Owned. It opens the project itself, so that must not be open yet. */
+BkDiffResult *bk_report_compare(const BkReportOptions *options, BkDiag *diag);
 bool bk_report_write_changes(const BkReport *report, BkDiag *diag);
 /* These two need the pages of the nodes to be written. */
 bool bk_report_write_overview(const BkReport *report, BkDiag *diag);

@@ -20,6 +20,9 @@ function findRow(id) {
 }
 
 {
+  /** More would take gigabytes of memory. */
+  const MOST_FILLED_UNASKED = 800;
+
   /** @param {number} address @returns {HTMLElement | null} */
   function rowBefore(address) {
     const ids = [...document.querySelectorAll("main [id^=x]")].map((row) => row.id);
@@ -60,5 +63,5 @@ function findRow(id) {
   reveal();
   addEventListener("hashchange", reveal);
   addEventListener("beforeprint", () => waitingChunks.forEach(fillChunk));
-  setTimeout(fillTheRest, 1000);
+  if (waitingChunks.size <= MOST_FILLED_UNASKED) setTimeout(fillTheRest, 1000);
 }
