@@ -29,6 +29,7 @@ PROJECTS = {
     "tombo": reports.tombo,
     "markup": reports.markup_everywhere,
     "long": long_program,
+    "oggs": lambda: bunkai("unpack", DATA / "touhou/th175", "-o", "work"),
     "music": lambda: bunkai("unpack", DATA / "touhou/th06", "-o", "work"),
 }
 
@@ -178,6 +179,14 @@ def test_a_track_loops_to_the_frame(reader):
     assert start <= reader.run(state)[1] <= end and reader.find(".play").text == "Pause"
     reader.find(".repeat").click()
     reader.wait(lambda: reader.find(".play").text == "Play")
+
+
+def test_an_ogg_that_loops_is_heard_to_its_end(reader):
+    reader.open("oggs", "pages/data-cga-unnamed-96f4b18b-ogg.html")
+    assert reader.run("return players[0].then(player => player.buffer.length)") == 11025
+    reader.open("oggs", "pages/data-cga-data-bgm-op-ogg.html")
+    reader.wait(reader.find(".play").is_enabled)
+    assert not reader.find(".seam").is_displayed()
 
 
 def test_markup_stays_text(reader):

@@ -35,7 +35,7 @@ static void show_place(const BkNode *node, BkDescription *out) {
         g_string_append_printf(names, "%s%s", i ? ", " : "",
                                ((const BkNode *)node->taken->pdata[i])->given_name);
     if (names->len)
-        bk_show_fact(out, node->file || node->is_part ? "With" : "From", "%s%s", names->str,
+        bk_show_fact(out, node->file || node->parent->parent ? "With" : "From", "%s%s", names->str,
                      node->taken->len > MOST_NAMED ? " and more" : "");
 }
 

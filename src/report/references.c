@@ -1,6 +1,6 @@
 #include "report/report.h"
 
-enum { NAMED_AT_ONCE = 5, FARTHEST_LABEL = 0x400 };
+enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500, FARTHEST_LABEL = 0x400 };
 
 struct BkReferences {
     GHashTable *referrers; /* BkNode -> BkReferrer */
@@ -126,12 +126,14 @@ static void write_sources(const BkPageWriter *writer, const BkMention *mentions,
                           GString *out) {
     bool folds = count > NAMED_AT_ONCE + 1;
     g_string_append(g_string_append(out, "<div>"), verb_of(mentions->link));
-    for (guint i = 0; i < count; i++) {
+    for (guint i = 0; i < MIN(count, MOST_NAMED); i++) {
         g_string_append_c(out, ' ');
         if (folds && i == NAMED_AT_ONCE)
             g_string_append_printf(out, "<details><summary>%u more</summary>", count - i);
         write_source(writer, mentions[i], out);
     }
+    if (count > MOST_NAMED)
+        g_string_append_printf(out, "<span> and %u that bunkai xref lists</span>", count - MOST_NAMED);
     g_string_append(out, folds ? "</details></div>" : "</div>");
 }
 

@@ -2,6 +2,8 @@
 #include "kinds/describers.h"
 #include "kinds/music/album.h"
 
+enum { MOST_FRAMES_IN_PAGE = 255 * 4096 };
+
 /* Owned, or NULL. Every node is open by now, so the search for it changes nothing. */
 static char *title_of(const BkNode *node) {
     g_autofree char *stem = bk_music_stem(node->given_name);
@@ -12,18 +14,26 @@ static char *title_of(const BkNode *node) {
     return song.title;
 }
 
+static BkData *as_flac(const BkNode *node, const char *title, BkDiag *diag) {
+    const BkTrack *track = node->model;
+    g_auto(BkSound) sound = {0};
+    return bk_track_sound(track, node->path, &sound, diag)
+               ? bk_flac_write(&sound, (BkRepeat){0}, &(BkTags){title, .loop = track->loop},
+                               &(BkWork){.jobs = 1}, diag)
+               : NULL;
+}
+
 bool bk_track_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
     const BkTrack *track = node->model;
     /* The games that store titles have no Oggs, and those that have Oggs have thousands. */
     g_autofree char *title = track->ogg ? NULL : title_of(node);
-    g_autoptr(BkData) file = track->ogg ? bk_data_ref(track->ogg)
-                                        : bk_flac_write(&track->sound, (BkRepeat){0},
-                                                        &(BkTags){title, .loop = track->loop},
-                                                        &(BkWork){.jobs = 1}, diag);
+    /* Chromium cuts the end off an Ogg that has only one page of audio, which would spoil a loop. */
+    bool stays_ogg = track->ogg && (!track->loop.end || track->sound.frames > MOST_FRAMES_IN_PAGE);
+    g_autoptr(BkData) file = stays_ogg ? bk_data_ref(track->ogg) : as_flac(node, title, diag);
     if (title)
         bk_show_fact(out, "Title", "%s", title);
     if (file)
-        bk_show_sound(out, &(BkShownSound){file, track->ogg ? "audio/ogg" : "audio/flac",
+        bk_show_sound(out, &(BkShownSound){file, stays_ogg ? "audio/ogg" : "audio/flac",
                                            track->sound.format, track->sound.frames, track->loop});
     return file != NULL;
 }
