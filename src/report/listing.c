@@ -96,6 +96,13 @@ static void write_code(const Listing *listing, const BkLine *line) {
     g_string_append(listing->out, "</code>");
 }
 
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !bk_is_name_character(at[-1])) && !bk_is_name_character(at[strlen(word)]))
+            return true;
+    return false;
+}
+
 /* What a statement reaches without naming it, through a register or a table. */
 static void write_targets(const Listing *listing, const BkLine *line) {
     static const char *const verbs[] = {
@@ -106,7 +113,7 @@ static void write_targets(const Listing *listing, const BkLine *line) {
     for (const BkLink *link = links.first; link < links.end; link++) {
         const char *name = bk_outline_get(listing->outline->full_names, link->target);
         if (!name || link->way == BK_WAY_POSSIBLE ||
-            strstr(line->text, bk_listing_spell(name, line->scope)) ||
+            has_word(line->text, bk_listing_spell(name, line->scope)) ||
             (last && last->target == link->target && last->access == link->access))
             continue;
         g_string_append(listing->out, last ? " " : "<small>");

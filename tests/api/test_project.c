@@ -1,5 +1,6 @@
 /* The main job through the public headers alone. */
 #include "bunkai/project.h"
+#include "bunkai/report.h"
 
 #include <glib.h>
 
@@ -27,6 +28,12 @@ static void test_unpack_edit_build(void) {
     BkProjectState *state = bk_verify(&build.project, NULL);
     g_assert_cmpint(state->nodes[1].grade, ==, BK_GRADE_EQUIVALENT);
     bk_project_state_free(state);
+
+    BkReportSummary site;
+    g_assert_false(bk_report(&(BkReportOptions){build.project}, &site, NULL));
+    g_assert_true(bk_report(&(BkReportOptions){build.project, "site"}, &site, NULL));
+    g_assert_cmpuint(site.pages, ==, 4);
+    g_assert_true(g_file_test("site/index.html", G_FILE_TEST_IS_REGULAR));
     bk_diag_free(diag);
 }
 
