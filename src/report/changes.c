@@ -7,7 +7,12 @@ BkDiffResult *bk_report_compare(const BkReportOptions *options, BkDiag *diag) {
                            bk_is_project(options->against) ? NULL : profile},
                           {options->project},
                           .full = true};
-    return bk_diff_revisions(&diff, diag);
+    /* That another revision has other hashes is worth no warning. */
+    g_autoptr(BkDiag) messages = bk_diag_new();
+    BkDiffResult *result = bk_diff_revisions(&diff, messages);
+    if (!result)
+        bk_diag_drain(messages, diag);
+    return result;
 }
 
 static void write_place(GString *out, BkDiffPlace place) {
@@ -33,7 +38,8 @@ static void write_line(GString *out, const BkDiffLine *line, const BkPage *page)
 }
 
 static void write_difference(const BkReport *report, const BkDifference *item, GString *out) {
-    const BkPage *page = item->now.node ? g_hash_table_lookup(report->by_path, item->now.node) : NULL;
+    const BkPage *page =
+        item->now.node ? g_hash_table_lookup(report->by_path, item->now.node) : NULL;
     BkDiffPlace place = item->now.node ? item->now : item->old;
     g_autoptr(GString) name = g_string_new(NULL), where = g_string_new(NULL);
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -78,7 +84,7 @@ bool bk_report_write_changes(const BkReport *report, BkDiag *diag) {
     }
     bk_html(writer.body, "<p class=\"lead\">%s</p>",
             result->count ? "Lines with + are only in this game, and those with − only in the "
-                            "other. Addresses that merely moved are ignored."
+                            "other. Lines with neither are in both, and have the other's address."
                           : "Nothing differs, apart from any addresses that merely moved.");
     for (size_t i = 0; i < result->count; i++)
         write_difference(report, &result->items[i], writer.body);
