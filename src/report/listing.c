@@ -98,7 +98,8 @@ static void write_code(const Listing *listing, const BkLine *line) {
 
 static bool has_word(const char *text, const char *word) {
     for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !bk_is_name_character(at[-1])) && !bk_is_name_character(at[strlen(word)]))
+        if ((at == text || !bk_is_name_character(at[-1])) &&
+            !bk_is_name_character(at[strlen(word)]))
             return true;
     return false;
 }

@@ -133,7 +133,8 @@ static void write_sources(const BkPageWriter *writer, const BkMention *mentions,
         write_source(writer, mentions[i], out);
     }
     if (count > MOST_NAMED)
-        g_string_append_printf(out, "<span> and %u that bunkai xref lists</span>", count - MOST_NAMED);
+        g_string_append_printf(out, "<span> and %u that bunkai xref lists</span>",
+                               count - MOST_NAMED);
     g_string_append(out, folds ? "</details></div>" : "</div>");
 }
 

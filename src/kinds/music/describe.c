@@ -27,7 +27,8 @@ bool bk_track_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
     const BkTrack *track = node->model;
     /* The games that store titles have no Oggs, and those that have Oggs have thousands. */
     g_autofree char *title = track->ogg ? NULL : title_of(node);
-    /* Chromium cuts the end off an Ogg that has only one page of audio, which would spoil a loop. */
+    /* Chromium cuts the end off an Ogg that has only one page of audio, which would spoil a loop.
+     */
     bool stays_ogg = track->ogg && (!track->loop.end || track->sound.frames > MOST_FRAMES_IN_PAGE);
     g_autoptr(BkData) file = stays_ogg ? bk_data_ref(track->ogg) : as_flac(node, title, diag);
     if (title)
