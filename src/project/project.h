@@ -49,8 +49,6 @@ bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag);
 /* All of the above. */
 BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag);
 
-/* Moves what was typed into listings to the notes in memory. Call it before opening nodes. */
-bool bk_project_harvest(BkProject *project, BkDiag *diag);
 /* Owned: the nodes and progress of a project whose tree is open. */
 BkProjectState *bk_project_state(const BkProject *project);
 /* Adds what was typed into the listings to the notes in memory. Call before opening a node. */
