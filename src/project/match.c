@@ -271,9 +271,9 @@ bool bk_match_files(BkTree *tree, BkGame *game, BkDiag *diag) {
     g_autoptr(GHashTable) specs = g_hash_table_new(NULL, NULL);
     Assignment assignment = {game, digests, specs, NULL, bk_yaml_flag(root, "rom_set", false),
                              tree, diag};
-    g_autoptr(BkGame) inner = assignment.inner = assignment.is_set || !bk_yaml_get(root, "files")
-                                                     ? bk_game_new(game->path)
-                                                     : bk_volumes_list(game);
+    bool looks_inside = !assignment.is_set && bk_yaml_get(root, "files");
+    g_autoptr(BkGame) inner = looks_inside ? bk_volumes_list(game) : bk_game_new(game->path);
+    assignment.inner = inner;
     tree->exact = true;
     if (!assign_all(&assignment, root) || (assignment.is_set && !keep_only_chips(&assignment)))
         return false;

@@ -125,7 +125,7 @@ static inline BkDisk *bk_disk_of(const BkNode *node) {
 
 /* With no changes. */
 BkDiskModel *bk_disk_model_new(BkDisk *disk);
-void bk_disk_model_free(void *model);
+void bk_disk_model_free(void *item);
 /* Takes `contents`, which may be NULL after a fault. */
 bool bk_disk_model_add(BkDiskModel *model, const char *path, BkData *contents, BkPlace place,
                        BkDiag *diag);

@@ -274,13 +274,11 @@ static void apply_changes(Writer *writer, const GArray *changes, bool giving) {
 
 static void write_volume(Writer *writer, const GArray *changes) {
     const BkFatLayout *layout = &writer->volume->layout;
-    g_autofree uint16_t *next = writer->next =
-        g_memdup2(writer->volume->next, layout->cluster_end * sizeof(uint16_t));
-    g_autofree uint8_t *available = writer->available = g_malloc0(layout->cluster_end);
-    g_autoptr(GHashTable) folders = writer->folders =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_folder);
+    writer->next = g_memdup2(writer->volume->next, layout->cluster_end * sizeof *writer->next);
+    writer->available = g_malloc0(layout->cluster_end);
+    writer->folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_folder);
     for (uint32_t cluster = BK_FAT_FIRST_CLUSTER; cluster < layout->cluster_end; cluster++)
-        available[cluster] = bk_fat_is_free(writer->volume, cluster);
+        writer->available[cluster] = bk_fat_is_free(writer->volume, cluster);
     apply_changes(writer, changes, true);
     apply_changes(writer, changes, false);
     if (writer->lacking)
@@ -291,6 +289,9 @@ static void write_volume(Writer *writer, const GArray *changes) {
     patch_folders(writer);
     for (uint32_t copy = 0; copy < layout->table_copies; copy++)
         patch_table(writer, layout->table_at + copy * layout->table_size);
+    g_hash_table_unref(writer->folders);
+    g_free(writer->available);
+    g_free(writer->next);
 }
 
 static int compare_patches(const void *a, const void *b) {
