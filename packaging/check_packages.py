@@ -69,6 +69,8 @@ SCRIPTS = {
         for format in flac wav; do bunkai music export tests/data/touhou/th08 -o 音楽 --format $format; done
         bunkai music export tests/data/touhou/th06 -o 紅魔郷 --loops 200 --fade 3
         bunkai music export tests/data/touhou/th105 -o 緋想天
+        bunkai music export tests/data/touhou/th08 -o lossy --format ogg
+        for file in lossy/*.ogg; do ffmpeg -v error -i $file -f s16le - | wc -c; rm $file; done
         bunkai music export tests/data/touhou/th08 th08_01 -o - --format wav
         """,
     "sounds to read": """
@@ -80,7 +82,7 @@ SCRIPTS = {
         """,
     "sweeps": """
         for option in '' --portable --no-automaton; do
-            for routine in examples/rng/{battle,lfsr_spawn,treasure}.c; do
+            for routine in examples/rng/{battle,critical_hits,lfsr_spawn}.c; do
                 bunkai rng sweep $routine --seeds 0..0xFFFF --json $option
             done
         done
@@ -101,7 +103,7 @@ SCRIPTS = {
         done
         sed -i 's/}}}}/}, b: {at: 0x300000..0x4FFFFF}}}}/' work/profile.yaml
         bunkai unpack work
-        sed -i 's/0x4FFFFF/0x5FFFFF/' work/profile.yaml
+        sed -i 's/0x4FFFFF/0x57FFFF/' work/profile.yaml
         bunkai unpack work
         bunkai patch apply a.bps game.bin -o out/game.bin
         """,

@@ -109,7 +109,9 @@ LIBRARIES = [
     Library("zydis", cmake, "ZYDIS_BUILD_SHARED_LIB=ON ZYAN_SYSTEM_ZYCORE=ON ZYDIS_BUILD_TOOLS=OFF "
             "ZYDIS_BUILD_EXAMPLES=OFF ZYDIS_BUILD_DOXYGEN=OFF"),
     Library("libogg", autotools),
-    Library("libvorbis", autotools, "--disable-docs --disable-examples --disable-oggtest"),
+    # With the arithmetic that it chooses for itself on Linux, so that it decodes the same samples.
+    Library("libvorbis", autotools, "--disable-docs --disable-examples --disable-oggtest "
+            "CPPFLAGS=-ffast-math"),
     Library("flac", cmake, "BUILD_CXXLIBS=OFF BUILD_PROGRAMS=OFF BUILD_EXAMPLES=OFF BUILD_DOCS=OFF "
             "INSTALL_MANPAGES=OFF WITH_STACK_PROTECTOR=OFF WITH_FORTIFY_SOURCE=OFF"),
     Library("opus", autotools, "--disable-doc --disable-extra-programs --disable-stack-protector "
@@ -128,7 +130,8 @@ EDITS = {
                 ("meson.build", rb"dependency\('intl'", b"dependency(''"),
                 ("meson.build", rb"subproject\('proxy-libintl'.*", b"declare_dependency()")],
     # It converts names to the locale, and this C library has none for UTF-8.
-    "libarchive": [("libarchive/archive_string.c", rb"return \(CP_C_LOCALE\)", b"return (CP_UTF8)")],
+    "libarchive": [("libarchive/archive_string.c", rb"return \(CP_C_LOCALE\)", b"return (CP_UTF8)"),
+                   ("libarchive/archive_string.c", rb"mbflag = 0", b"mbflag = MB_ERR_INVALID_CHARS")],
     # MinGW cannot read a resource script in UTF-16.
     "zydis": [("resources/VersionInfo.rc", rb"(?s).+", b'1 RCDATA {""}')],
     # It lists a function for export that it no longer has.

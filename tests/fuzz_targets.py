@@ -16,6 +16,9 @@ from test_tfpk import make as make_tfpk
 from touhou import SAMPLES, members_of
 
 CASES = DATA / "fuzz"
+# GLib still aborts when memory is refused.
+SANITIZER_SETTINGS = {"ASAN_OPTIONS": "allocator_may_return_null=1",
+                      "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:abort_on_error=1"}
 
 
 def nothing():
@@ -88,6 +91,20 @@ def tfpk():
         write(f"{version}.pak", make_tfpk({"a.txt": b"abc" * 9, "b/c.bin": bytes(9)}, version, False))
 
 
+def disks():
+    """As small as mtools makes them, with and without a partition table."""
+    for name in "A.TXT", "sub/a long name.txt", "sub/表.bin":
+        write(f"in/{name}", b"abc" * 200)
+    image = write("a.img", b"")
+    pc98.mtool("mformat", image, 0, "-C", "-t", 2, "-h", 1, "-s", 8, "-r", 1, "-c", 1)
+    pc98.mtool("mcopy", image, 0, "-s", "in/A.TXT", "in/sub", "::")
+    table = b"\xeb\x0a\x90\x90IPL1".ljust(512, b"\0") + struct.pack("<BB8xH", 0xA1, 0x91, 1)
+    hard = table.ljust(4096, b"\0") + image.read_bytes()
+    write("a.fdi", struct.pack("<8I", 0, 0, 32, 8192, 512, 8, 1, 2) + image.read_bytes())
+    write("a.hdi", struct.pack("<8I", 0, 0, 32, len(hard), 512, 8, 1, 3) + hard)
+    write("a.nhd", b"T98HDDIMAGE.R0".ljust(272, b"\0") + struct.pack("<2I3H", 286, 3, 1, 8, 512) + hard)
+
+
 def clock_tower():
     generator = clocktower.Generator(1, 24)
     for _ in range(24):
@@ -109,22 +126,6 @@ def indexed():
     write("game/sky.dnr", struct.pack("<I", 2) + b"".join(entries))
 
 
-def floppy():
-    write("in/GAME/A.TXT", b"abc" * 400)
-    write("in/B.BIN", b"b")
-    pc98.mtool("mformat", write("volume", b""), 0, "-C", "-t", 2, "-h", 1, "-s", 8, "-r", 1, "-c", 1)
-    pc98.mtool("mcopy", "volume", 0, "-s", "in/GAME", "in/B.BIN", "::")
-    volume = Path("volume").read_bytes()
-    write("a.fdi", struct.pack("<8I", 0, 0, 32, len(volume), 512, 8, 1, 2) + volume)
-    table = b"\xeb\0\0\0IPL1".ljust(256, b"\0") + struct.pack("<2B6xB", 0xA1, 0x81, 2).ljust(256, b"\0")
-    write("a.hdi", struct.pack("<8I", 0, 0, 32, len(volume) + 512, 256, 34, 1, 1) + table + volume)
-
-
-def bitmaps():
-    for name in "pic16.pi", "pic256.pi", "sprites.bft", "th03.cd2":
-        write(f"a.{name}", (pc98.SAMPLES / name).read_bytes())
-
-
 def shards():
     write("a.c", 'unsigned char seed;\nvoid trial(int n) { record("low", seed % n); }\n')
     for shard in 1, 2:
@@ -141,6 +142,7 @@ class Target:
     sample: Callable[[], object]  # writes what the harness needs into the current folder
     harness: str
     seeds: str  # patterns
+    tries_memory: bool = False  # it asks for what a header claims, and handles a refusal
 
     def prepare(self):
         """Returns the seeds, and the words that end the harness's command line."""
@@ -154,6 +156,10 @@ class Target:
 
 def parser(name, sample, original, *more):
     return Target(sample, f"parse {name} {original}", " ".join([original, *more]))
+
+
+def recognised(sample, file, *more):
+    return Target(sample, f"game {file} {Path(file).name}", " ".join([file, *more]))
 
 
 def edit(sample, file, command="verify work --jobs 1", more=""):
@@ -174,14 +180,16 @@ TARGETS = {
     "riff": parser("riff", members("th105/th105b.dat"), "tests/data/touhou/kog/WAVE/kog_01.wav", "members/**/*.sfl"),
     "ogg": parser("ogg", members("th105/th105b.dat"), "members/data/bgm/st00.ogg"),
     "midi": parser("midi", members("th06/紅魔郷MD.DAT"), "members/th06_01.mid", "members/*.mid"),
-    "patch": Target(patches, "parse patch game/game.bin", "a.ips a.bps"),
-    "bundle": parser("bundle", bundles, "a.zip", "a.7z"),
+    "patch": Target(patches, "parse patch game/game.bin", "a.ips a.bps", tries_memory=True),
+    "bundle": Target(bundles, "parse bundle a.zip", "a.zip a.7z", tries_memory=True),
     "pc98-archive": Target(archives("th01", "th02", "th03"), "game a.dat a.dat", "th*.dat"),
     "pbg-archive": Target(archives("th06", "th07", "th08", "th10", "th14"), "game a.dat a.dat", "th*.dat"),
     "twilight-archive": Target(archives("th075", "th105", "megamari", "th175"), "game a.dat a.dat", "??*.dat"),
-    "tfpk": Target(tfpk, "game 0.pak 0.pak", "*.pak"),
-    "disk": Target(floppy, "game a.fdi a.fdi", "a.?di"),
-    "bitmap": Target(bitmaps, "game a.pic16.pi a.pic16.pi", "a.*"),
+    "tfpk": recognised(tfpk, "0.pak", "1.pak"),
+    "disk": recognised(disks, "a.img", "a.?di", "a.nhd"),
+    "bfnt": recognised(nothing, "tests/data/pc98/sprites.bft", "tests/data/pc98/gaiji.bft"),
+    "pi": recognised(nothing, "tests/data/pc98/pic16.pi", "tests/data/pc98/pic256.pi"),
+    "cdg": recognised(nothing, "tests/data/pc98/th03.cd2", "tests/data/pc98/th04.cd2"),
     "indexed": Target(indexed, "game game sky.dnr sky", "game/sky.dnr"),
     "soundtrack": Target(loose_music, "game members thbgm.fmt", "members/thbgm.fmt"),
     "small-game": Target(small, "game game game.bin tests/data/small/game.yaml", "game/game.bin"),
