@@ -6,6 +6,8 @@
 #include <io.h>
 #include <windows.h>
 
+enum { BUFFER_SIZE = 1 << 15 };
+
 static bool allow_escape_codes(void) {
     HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode;
@@ -17,6 +19,9 @@ static bool allow_escape_codes(void) {
 int main(void) {
     _setmode(fileno(stdout), O_BINARY);
     _setmode(fileno(stderr), O_BINARY);
+    /* Unbuffered, a console would get each byte of a character on its own. */
+    setvbuf(stdout, NULL, _IOFBF, BUFFER_SIZE);
+    setvbuf(stderr, NULL, _IOFBF, BUFFER_SIZE);
     if (!allow_escape_codes())
         g_setenv("TERM", "dumb", TRUE);
     UINT code_page = GetConsoleOutputCP();
@@ -24,6 +29,7 @@ int main(void) {
     g_auto(GStrv) words = g_win32_get_command_line();
     int status = cli_dispatch(words + 1);
     fflush(stdout);
+    fflush(stderr);
     SetConsoleOutputCP(code_page);
     return status;
 }

@@ -37,6 +37,7 @@ static void draw_progress(void *user, const char *stage, uint64_t done, uint64_t
                 (int)(left % 60));
     }
     fputs("\033[K", stderr);
+    fflush(stderr);
 }
 
 BkWork cli_work(Cli *cli) {
@@ -54,6 +55,7 @@ static void print_message(const BkMessage *message) {
 }
 
 void cli_print_messages(Cli *cli) {
+    fflush(stdout);
     if (cli->drawn)
         fputs("\r\033[K", stderr);
     cli->drawn = 0;
@@ -64,6 +66,7 @@ void cli_print_messages(Cli *cli) {
         print_message(bk_diag_get(cli->diag, i));
     if (shown < count)
         fprintf(stderr, "... and %zu more; add 2>FILE to get them all\n", count - shown);
+    fflush(stderr);
     cli->failed |= bk_diag_errors(cli->diag) > 0;
     bk_diag_free(cli->diag);
     cli->diag = bk_diag_new();
@@ -76,6 +79,7 @@ void cli_say(Cli *cli, const char *format, ...) {
     vfprintf(stderr, format, arguments);
     va_end(arguments);
     fputc('\n', stderr);
+    fflush(stderr);
 }
 
 void cli_print_line(const char *text) {

@@ -146,6 +146,11 @@ def test_windows_spares_the_original_however_it_is_spelled(windows, output):
     assert "overlap" in run(windows / "bunkai", "build", "work", "-o", output, status=1).stderr
 
 
+def test_windows_shows_japanese_on_a_console(windows):
+    shown = run("script", "-qc", f"{windows}/bunkai unpack 無い -o work", "/dev/null", env={"LC_ALL": "C.UTF-8"}).stdout
+    assert "無い" in shown
+
+
 def test_windows_edits_the_sample_that_comes_with_it(windows):
     [home] = windows.glob("*/bunkai-*")
     commands = re.findall(r"^> bunkai (.*)", (ROOT / "docs/installing.md").read_text("utf-8"), re.MULTILINE)

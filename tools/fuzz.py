@@ -13,12 +13,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
-from fuzz_targets import CASES, TARGETS
+from fuzz_targets import CASES, SANITIZER_SETTINGS, TARGETS
 from support import ENVIRONMENT, ROOT
 
 FOLDER = ROOT / "build-fuzz"
-FUZZER = [FOLDER / "fuzz", "-timeout=60", "-malloc_limit_mb=1024"]
-SETTINGS = {**ENVIRONMENT, "UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1:abort_on_error=1"}
+SETTINGS = {**ENVIRONMENT, **SANITIZER_SETTINGS}
 
 
 def fuzz(name: str, seconds: int) -> tuple[str, bool]:
@@ -31,18 +30,19 @@ def fuzz(name: str, seconds: int) -> tuple[str, bool]:
     seeds, harness = TARGETS[name].prepare()
     for number, seed in enumerate([*seeds, *(CASES / name).glob("*")]):
         shutil.copy(seed, home / f"corpus/seed-{number}")
+    fuzzer = [FOLDER / "fuzz", "-timeout=60", f"-malloc_limit_mb={2**30 if TARGETS[name].tries_memory else 1024}"]
     finding = home / "finding"
     finding.unlink(missing_ok=True)
     with open(home / "log.txt", "w") as log:
         process = subprocess.Popen(
-            [*FUZZER, "../corpus", f"-max_total_time={seconds}", "-close_fd_mask=3",
+            [*fuzzer, "../corpus", f"-max_total_time={seconds}", "-close_fd_mask=3",
              "-print_final_stats=1", f"-exact_artifact_path={finding}", *harness],
             stderr=log, env=SETTINGS)
         _, status, usage = os.wait4(process.pid, 0)
         report = (home / "log.txt").read_text(errors="replace")
         if status:
             # Once more with its messages, which were silenced.
-            subprocess.run([*FUZZER, finding, *harness], stdout=log, stderr=log, env=SETTINGS)
+            subprocess.run([*fuzzer, finding, *harness], stdout=log, stderr=log, env=SETTINGS)
     runs = re.findall(r"number_of_executed_units: (\d+)", report) or ["0"]
     edges = re.findall(r" cov: (\d+)", report) or ["0"]
     result = f"see {home.relative_to(ROOT)}/log.txt" if status else "clean"
