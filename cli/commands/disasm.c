@@ -18,7 +18,8 @@ static void print_json(const BkDisassembly *result) {
 static bool run(Cli *cli) {
     BkDisassembleOptions disassemble = {.file = cli_argument(cli, 0),
                                         .profile = cli_text(cli, "profile"),
-                                        .output = cli_text(cli, "output")};
+                                        .output = cli_text(cli, "output"),
+                                        .ranges_only = cli_flag(cli, "json")};
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     if (!cli_program(cli, entries, &disassemble.program))
         return false;
@@ -36,7 +37,7 @@ static bool run(Cli *cli) {
 const CliCommand cli_command_disasm = {
     "disasm",
     "FILE",
-    "Disassemble a program into a listing that assembles to the same bytes",
+    "List Z80 code so that it assembles again, or a DOS or Windows executable for reading",
     "bunkai disasm game.bin --cpu z80 --load 0x8000 --entry 0x8000 -o game.asm",
     {options, cli_program_options, cli_json_options},
     run,

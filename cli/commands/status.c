@@ -11,8 +11,9 @@ static json_t *possible_addresses(const BkProjectState *state) {
     json_t *list = json_array();
     for (size_t i = 0; i < state->possible_address_count; i++) {
         const BkPossibleAddress *number = &state->possible_addresses[i];
-        json_array_append_new(list, json_pack("{sssIsI}", "node", number->node, "address",
-                                              (json_int_t)number->address, "value",
+        json_array_append_new(list, json_pack("{sssIsssIsI}", "node", number->node, "target",
+                                              (json_int_t)number->target, "use", number->use,
+                                              "address", (json_int_t)number->address, "value",
                                               (json_int_t)number->value));
     }
     return list;
@@ -24,10 +25,39 @@ static void print_possible_addresses(const BkProjectState *state, bool all) {
         printf("\n%zu %s; settle each with the note `pointer` or `number`:\n", count,
                count == 1 ? "number may be an address" : "numbers may be addresses");
     for (size_t i = 0; i < listed; i++)
-        printf("  %s 0x%04" PRIX32 " holds 0x%04" PRIX32 "\n", state->possible_addresses[i].node,
-               state->possible_addresses[i].address, state->possible_addresses[i].value);
+        printf("  %s 0x%04" PRIX32 " holds 0x%04" PRIX32 " (%s)\n",
+               state->possible_addresses[i].node, state->possible_addresses[i].address,
+               state->possible_addresses[i].value, state->possible_addresses[i].use);
     if (listed < count)
         printf("  and %zu more, which --all lists\n", count - listed);
+}
+
+static double independence_of(const BkNodeState *node) {
+    return node->numbers ? 100.0 * (double)node->settled_numbers / (double)node->numbers : 100;
+}
+
+static json_t *position_independence(const BkProjectState *state) {
+    json_t *list = json_array();
+    for (const BkNodeState *node = state->nodes; node < state->nodes + state->node_count; node++)
+        if (node->is_executable)
+            json_array_append_new(list, json_pack("{sssfsIsI}", "node", node->path, "percent",
+                                                  independence_of(node), "numbers",
+                                                  (json_int_t)node->numbers, "settled",
+                                                  (json_int_t)node->settled_numbers));
+    return list;
+}
+
+static void print_position_independence(const BkProjectState *state) {
+    const char *heading = "\nPosition independence:\n";
+    for (const BkNodeState *node = state->nodes; node < state->nodes + state->node_count; node++) {
+        if (!node->is_executable)
+            continue;
+        /* Rounding must not show 100% while one is left. */
+        printf("%s  %5.1f%%  %s: %" PRIu64 " of %" PRIu64 " doubtful numbers settled\n", heading,
+               (double)(int64_t)(independence_of(node) * 10) / 10, node->path,
+               node->settled_numbers, node->numbers);
+        heading = "";
+    }
 }
 
 static void print_json(const BkProjectState *state) {
@@ -37,13 +67,14 @@ static void print_json(const BkProjectState *state) {
                                                node->kind, "size", (json_int_t)node->size, "edited",
                                                node->edited, "broken", node->broken));
     const BkProgress *done = &state->progress;
-    cli_print_json(json_pack(
-        "{sos{sIsI}s{sIsI}sIs{sIsIsI}so}", "nodes", nodes, "bytes", "total",
-        (json_int_t)done->bytes, "raw", (json_int_t)done->raw_bytes, "labels", "total",
-        (json_int_t)done->labels, "named", (json_int_t)done->named_labels, "comments",
-        (json_int_t)done->comments, "strings", "total", (json_int_t)done->strings, "translated",
-        (json_int_t)done->translated_strings, "fuzzy", (json_int_t)done->fuzzy_strings,
-        "possible_addresses", possible_addresses(state)));
+    cli_print_json(
+        json_pack("{sos{sIsI}s{sIsI}sIs{sIsIsI}soso}", "nodes", nodes, "bytes", "total",
+                  (json_int_t)done->bytes, "raw", (json_int_t)done->raw_bytes, "labels", "total",
+                  (json_int_t)done->labels, "named", (json_int_t)done->named_labels, "comments",
+                  (json_int_t)done->comments, "strings", "total", (json_int_t)done->strings,
+                  "translated", (json_int_t)done->translated_strings, "fuzzy",
+                  (json_int_t)done->fuzzy_strings, "possible_addresses", possible_addresses(state),
+                  "position_independence", position_independence(state)));
 }
 
 static void print_share(const char *title, uint64_t part, uint64_t whole, const char *unit) {
@@ -67,6 +98,7 @@ static void print_table(const BkProjectState *state) {
     print_share("translated", done->translated_strings, done->strings, "strings");
     if (done->fuzzy_strings)
         print_share("fuzzy", done->fuzzy_strings, done->strings, "strings");
+    print_position_independence(state);
 }
 
 static bool run(Cli *cli) {

@@ -10,8 +10,9 @@ BK_API bool bk_assemble(const char *source, const char *output, BkDiag *diag);
 typedef struct BkDisassembleOptions {
     const char *file;
     const char *profile; /* its first code node is listed; else `program` applies */
-    BkProgram program;   /* the CPU is the Z80 by default */
+    BkProgram program;   /* by default, a file that is no DOS or Windows executable is Z80 code */
     const char *output;  /* where to write the listing; may be NULL */
+    bool ranges_only;    /* without `output`, leave the listing empty */
 } BkDisassembleOptions;
 
 typedef struct BkDisassembly {

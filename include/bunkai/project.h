@@ -74,6 +74,8 @@ typedef struct BkProgress {
     uint64_t bytes, raw_bytes;
     uint64_t labels, named_labels, comments;
     uint64_t strings, translated_strings, fuzzy_strings;
+    /* Position independence: the numbers in executables that may be addresses of data. */
+    uint64_t numbers, settled_numbers;
 } BkProgress;
 
 typedef struct BkNodeState {
@@ -83,12 +85,18 @@ typedef struct BkNodeState {
     bool edited;   /* in meaning, by its own files */
     bool broken;   /* its files cannot be read; the messages say why */
     BkGrade grade; /* from bk_verify only */
+    bool is_executable;
+    uint64_t numbers, settled_numbers; /* its share of those in BkProgress */
 } BkNodeState;
 
 /* A number in code that may be an address, and that no note settles. */
 typedef struct BkPossibleAddress {
     const char *node;
     uint32_t address, value; /* of the instruction, and its operand */
+    uint32_t target;         /* the address that it would be */
+    /* From the likeliest address to the least: string, indexed, pointer, argument, stored, compared
+     * or arithmetic. An executable's are listed in that order. */
+    const char *use;
 } BkPossibleAddress;
 
 typedef struct BkProjectState {

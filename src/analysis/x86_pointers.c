@@ -42,6 +42,10 @@ static bool holds_address(const BkAnalysis *analysis, uint32_t address) {
     if (address % 4 || !points_into_image(analysis, address))
         return false;
     const char *at = (const char *)analysis->memory + address;
+    if (g_ascii_isprint(at[0]) && !at[1] && g_ascii_isprint(at[2]) && !at[3] &&
+        ((g_ascii_isprint(at[4]) && !at[5] && !points_into_image(analysis, address + 4)) ||
+         (g_ascii_isprint(at[-4]) && !at[-3] && !at[-1])))
+        return false;
     bool is_text = g_ascii_isprint(at[0]) && g_ascii_isprint(at[1]) && g_ascii_isprint(at[2]) &&
                    g_ascii_isprint(at[-1]);
     return !is_text ||

@@ -1,5 +1,7 @@
 #include "codec/pointer.h"
 
+#include "base/ranges.h"
+
 typedef enum Mapping { PLAIN, RELATIVE, LOROM, HIROM, GAMEBOY, BLOCK, MIPS } Mapping;
 
 static const char *const mappings[] = {"plain",   "relative", "lorom", "hirom",
@@ -86,9 +88,22 @@ static int64_t decode_banked(const BkPointerFormat *format, uint64_t stored) {
     return format->base + (bank - format->first_bank) * format->bank_size + address;
 }
 
+/* From an offset to its address, or back. -1 if no piece has it. */
+static int64_t cross_pieces(const GArray *pieces, int64_t value, bool to_address) {
+    for (guint i = 0; i < pieces->len; i++) {
+        const BkPointerPiece *piece = &g_array_index(pieces, BkPointerPiece, i);
+        int64_t shift = piece->address - piece->offsets.first;
+        if (bk_range_holds(piece->offsets, to_address ? value : value - shift))
+            return to_address ? value + shift : value - shift;
+    }
+    return -1;
+}
+
 int64_t bk_pointer_decode(const BkPointerFormat *format, uint64_t stored, int64_t at) {
     if (format->has_null && stored == (uint64_t)format->null_value)
         return -1;
+    if (format->pieces)
+        return cross_pieces(format->pieces, (int64_t)stored, false);
     if (format->bank_size)
         return decode_banked(format, stored);
     if (format->signed_low_half)
@@ -101,7 +116,9 @@ bool bk_pointer_encode(const BkPointerFormat *format, int64_t position, int64_t 
                        uint64_t *stored) {
     int64_t distance = position - origin(format, at);
     uint64_t value = (uint64_t)(distance / format->unit);
-    if (format->bank_size) {
+    if (format->pieces) {
+        value = (uint64_t)cross_pieces(format->pieces, position, true);
+    } else if (format->bank_size) {
         int64_t bank = distance / format->bank_size;
         int64_t start = format->bank_zero_is_fixed && bank == 0 ? 0 : format->bank_address;
         value = (uint64_t)(bank + format->first_bank) << 16 |

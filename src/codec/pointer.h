@@ -6,6 +6,12 @@
 
 enum { BK_POINTER_MAX_SIZE = 4 };
 
+/* Bytes of a file that lie together in memory. */
+typedef struct BkPointerPiece {
+    BkRange offsets;
+    int64_t address;
+} BkPointerPiece;
+
 typedef struct BkPointerFormat {
     uint32_t size;
     BkEndian endian;
@@ -19,6 +25,7 @@ typedef struct BkPointerFormat {
     bool bank_zero_is_fixed; /* at address 0, as on the Game Boy */
     bool has_null;
     int64_t null_value;
+    const GArray *pieces; /* BkPointerPiece, borrowed; if set, a value is an address in one */
 } BkPointerFormat;
 
 /* Where each byte of a pointer lies, in the order of `endian`. They need not be neighbours. */

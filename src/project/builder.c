@@ -53,10 +53,11 @@ static bool encode_member(const Builder *builder, BkNode *node, BkEncoder *encod
         bool ok = build_host(builder, node, diag);
         return (!node->built || bk_encoder_put(encoder, bk_data_ref(node->built), diag)) && ok;
     }
-    bool ok = build_children(builder, node, diag);
+    bool has_members = !(node->kind->flags & BK_KIND_EXECUTABLE);
+    bool ok = !has_members || build_children(builder, node, diag);
     if ((node->touched || builder->forced) && !bk_node_import(builder->project, node, diag))
         return false;
-    bool changed = node->edited || any_child_changed(node);
+    bool changed = node->edited || (has_members && any_child_changed(node));
     if (changed && !node->kind->encode)
         return bk_error(diag, bk_at(node->path),
                         "bunkai can read a %s but not write one; undo the edits inside it",
@@ -94,7 +95,7 @@ static bool link_members(const GPtrArray *members, BkEncoder *encoder, BkDiag *d
     GHashTableIter spaces;
     g_hash_table_iter_init(&spaces, encoder->spaces);
     for (void *node, *space; g_hash_table_iter_next(&spaces, &node, &space);)
-        bk_encoder_put_taken(node, bk_data_ref(((BkSpace *)space)->built));
+        bk_encoder_put_sealed(node, bk_data_ref(((BkSpace *)space)->built));
     return true;
 }
 
@@ -111,9 +112,9 @@ static bool check_member(const Builder *builder, BkNode *node, BkEncoder *encode
 
 static bool link_host(const Builder *builder, BkNode *host, BkDiag *diag) {
     g_autoptr(GPtrArray) members = g_ptr_array_new();
-    if (host->kind == &bk_kind_parts)
+    if (host->kind == &bk_kind_parts || (host->kind->flags & BK_KIND_EXECUTABLE))
         g_ptr_array_extend(members, host->children, NULL, NULL);
-    else
+    if (host->kind != &bk_kind_parts)
         g_ptr_array_add(members, host);
     g_autoptr(BkLink) link = bk_link_new();
     g_autoptr(GHashTable) spaces = g_hash_table_new(NULL, NULL);

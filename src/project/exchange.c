@@ -2,6 +2,7 @@
 
 #include "files/disk.h"
 #include "files/text.h"
+#include "project/refresh.h"
 
 struct BkExport {
     const BkNode *node;
@@ -56,6 +57,11 @@ const char *bk_import_name(BkImport *in, const char *suffix) {
 static const BkLedgerEntry *entry_for(const BkImport *in, const char *suffix) {
     g_autofree char *name = bk_node_file_name(in->node, suffix);
     return bk_ledger_find(in->project->ledger, name);
+}
+
+char *bk_import_base_text(BkImport *in, const char *suffix) {
+    const BkLedgerEntry *entry = entry_for(in, suffix);
+    return entry ? bk_project_read_base(in->project, entry->hash) : NULL;
 }
 
 bool bk_import_touched(BkImport *in, const char *suffix) {

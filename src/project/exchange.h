@@ -28,6 +28,8 @@ BkData *bk_import_data(BkImport *in, const char *suffix, BkDiag *diag);
 char *bk_import_text(BkImport *in, const char *suffix, BkDiag *diag);
 /* A file that the user has added, and that nothing exports. */
 BkData *bk_import_added(BkImport *in, const char *suffix, BkPlace asked, BkDiag *diag);
+/* Owned: a text file as it was last generated, or NULL if the project has no copy of that. */
+char *bk_import_base_text(BkImport *in, const char *suffix);
 /* Whether the file differs from what was exported, in bytes rather than in meaning. */
 bool bk_import_touched(BkImport *in, const char *suffix);
 /* The project folder. Files that a listing names must lie inside it. */

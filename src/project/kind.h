@@ -20,6 +20,9 @@ enum {
     BK_KIND_TAKES_OTHERS = 4, /* `decode` calls bk_node_take */
     BK_KIND_CONTAINER = 8,    /* it has children, which the key `members` may describe */
     BK_KIND_VOLUME = 16,      /* its children are files of the game, which `files` may describe */
+    /* It may have `parts`, which are opened before `decode` and linked with it. Its model starts
+     * with a BkCode. */
+    BK_KIND_EXECUTABLE = 32,
 };
 
 /* Only `name` and `summary` are required. A kind without `encode` is read-only. */
@@ -63,6 +66,10 @@ struct BkKind {
     bool (*recheck)(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag);
     /* Run on every node of a space in which code has shifted: reports what may now be wrong. */
     bool (*audit)(const BkNode *node, BkEncoder *encoder, BkDiag *diag);
+
+    /* Takes the bytes of a changed file that it recognises, even one that is not opened as this
+     * kind, and returns them with the format's own checksum put right. */
+    BkData *(*seal)(BkData *file);
 
     /* Adds its labels and comments to the totals. */
     void (*measure)(const BkNode *node, BkProgress *progress);

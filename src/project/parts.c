@@ -1,4 +1,5 @@
 /* Cutting a node's bytes into the parts that the profile names. What none claims becomes raw. */
+#include "codec/signature.h"
 #include "project/region.h"
 
 const BkKind bk_kind_parts = {
@@ -17,10 +18,28 @@ static BkNode *add_part(BkNode *host, const char *name, BkRange at, const BkKind
     return part;
 }
 
+/* How often the part's signature occurs, and where. Without one, that is once, over the host. */
+static size_t find_signature(const BkYaml *spec, BkSpan host, BkRange *found) {
+    *found = bk_range_sized(0, (int64_t)host.size);
+    if (!bk_yaml_get(spec, "find"))
+        return 1;
+    g_autoptr(GArray) signature =
+        bk_signature_parse(bk_yaml_text(spec, "find", ""), spec->place, NULL);
+    size_t at = 0, count = signature ? bk_signature_find(signature, host, &at) : 0;
+    *found = bk_range_sized((int64_t)at, signature ? signature->len : 0);
+    return count;
+}
+
 bool bk_part_locate(const BkYaml *spec, BkSpan host, int64_t load, BkRange *at) {
+    if (find_signature(spec, host, at) != 1)
+        return false;
+    if (!bk_yaml_get(spec, "at") && !bk_yaml_get(spec, "at_pointer"))
+        return at->first <= at->last;
+    int64_t origin = at->first;
     *at = bk_yaml_range(spec, "at", (BkRange){0, 0});
+    *at = (BkRange){origin + at->first, origin + at->last};
     if (bk_yaml_get(spec, "at_pointer")) {
-        BkReader pointer = {host, (size_t)bk_yaml_int(spec, "at_pointer", 0)};
+        BkReader pointer = {host, (size_t)(origin + bk_yaml_int(spec, "at_pointer", 0))};
         at->first = (int64_t)bk_read_uint(&pointer, 2, BK_LITTLE) - load;
         if (pointer.overrun)
             return false;
@@ -30,11 +49,27 @@ bool bk_part_locate(const BkYaml *spec, BkSpan host, int64_t load, BkRange *at) 
     return 0 <= at->first && at->first <= at->last && at->last < (int64_t)host.size;
 }
 
+static bool report_signature(const BkNode *host, const BkYaml *spec, size_t count, BkDiag *diag) {
+    bool may_be_absent = bk_yaml_flag(spec, "tentative", false);
+    g_autofree char *text = g_strdup_printf(
+        "the signature of '%s' must occur once in %s, and occurs %zu times; %s", spec->key,
+        host->path, count,
+        count ? "make it longer" : "the file may be packed, changed or another version");
+    if (!may_be_absent)
+        return bk_error(diag, bk_yaml_place(spec, "find"), "%s", text);
+    bk_warn(diag, bk_yaml_place(spec, "find"), "left out: %s", text);
+    return true;
+}
+
 static bool add_described_part(BkNode *host, const BkYaml *spec, BkDiag *diag) {
     int64_t size = (int64_t)bk_data_size(host->data);
     const char *key = bk_yaml_get(spec, "at_pointer") ? "at_pointer" : "at";
     BkRange at;
-    if (!bk_part_locate(spec, bk_data_span(host->data), host->load, &at))
+    bool located = bk_part_locate(spec, bk_data_span(host->data), host->load, &at);
+    size_t count = located ? 1 : find_signature(spec, bk_data_span(host->data), &at);
+    if (count != 1)
+        return report_signature(host, spec, count, diag);
+    if (!located)
         return bk_error(diag, bk_yaml_place(spec, key),
                         "'%s' must lie within 0x0..0x%" PRIX64 ", the offsets of %s; found %s: %s",
                         spec->key, MAX(size - 1, 0), host->path, key, bk_yaml_text(spec, key, "0"));
@@ -86,7 +121,7 @@ static bool open_filling_parts(BkNode *host, BkRanges *claimed, BkDiag *diag) {
         for (guint i = 0; i < host->children->len; i++) {
             BkNode *part = bk_node_child(host, i);
             if (!(part->kind->flags & BK_KIND_FILLS) ||
-                (bk_yaml_get(part->options, "at") != NULL) != bounded)
+                (bk_yaml_get(part->options, "at") || bk_yaml_get(part->options, "find")) != bounded)
                 continue;
             bk_node_claim(part, part->at);
             bk_ranges_remove_all(part->extents, claimed);
@@ -130,5 +165,6 @@ bool bk_parts_open(BkNode *host, BkDiag *diag) {
     for (guint i = 0; i < host->children->len; i++)
         if (!(bk_node_child(host, i)->kind->flags & BK_KIND_FILLS))
             ok &= open_claiming_part(bk_node_child(host, i), claimed, exclusive, diag);
-    return ok && open_filling_parts(host, claimed, diag) && add_raw_parts(host, claimed, diag);
+    return ok && open_filling_parts(host, claimed, diag) &&
+           (host->kind != &bk_kind_parts || add_raw_parts(host, claimed, diag));
 }

@@ -1,6 +1,7 @@
 #include "project/patches.h"
 
 #include "base/suggest.h"
+#include "codec/signature.h"
 #include "files/names.h"
 
 static const BkKey change_keys[] = {
@@ -20,8 +21,6 @@ const BkKey bk_patch_keys[] = {
      "options of files, such as `max_size`, that hold once it is applied"},
     {0},
 };
-
-enum { ANY_BYTE = -1 };
 
 typedef struct Change {
     const BkYaml *options;
@@ -51,39 +50,20 @@ static BkNode *find_file(const BkTree *tree, const char *name) {
 
 /* The bytes to be changed match anything, so that a patched file is found too. */
 static GArray *read_signature(const Change *change, BkDiag *diag) {
-    g_autoptr(GArray) pattern = g_array_new(FALSE, FALSE, sizeof(int16_t));
-    for (const char *text = bk_yaml_text(change->options, "find", ""); *(text += strspn(text, " "));
-         text += 2) {
-        bool any = text[0] == '?' && text[1] == '?';
-        if (!any && (!g_ascii_isxdigit(text[0]) || !g_ascii_isxdigit(text[1]))) {
-            bk_error(diag, change->options->place,
-                     "'find' wants bytes such as \"74 ?? 8B\", found '%s'", text);
-            return NULL;
-        }
-        g_array_append_val(pattern, (int16_t){any ? ANY_BYTE
-                                                  : (int16_t)(g_ascii_xdigit_value(text[0]) * 16 +
-                                                              g_ascii_xdigit_value(text[1]))});
-    }
-    for (guint i = 0; i < change->offsets->len; i++)
+    GArray *pattern =
+        bk_signature_parse(bk_yaml_text(change->options, "find", ""), change->options->place, diag);
+    for (guint i = 0; pattern && i < change->offsets->len; i++)
         for (int64_t first = g_array_index(change->offsets, int64_t, i), at = first;
              at < MIN(first + change->old->len, pattern->len); at++)
-            g_array_index(pattern, int16_t, at) = ANY_BYTE;
-    return g_steal_pointer(&pattern);
+            g_array_index(pattern, int16_t, at) = BK_ANY_BYTE;
+    return pattern;
 }
 
 static bool locate_signature(const Change *change, BkSpan bytes, const char *file, BkDiag *diag) {
     g_autoptr(GArray) pattern = read_signature(change, diag);
     if (!pattern)
         return false;
-    size_t count = 0, found = 0;
-    for (size_t at = 0; at + pattern->len <= bytes.size; at++) {
-        guint i = 0;
-        while (i < pattern->len && (g_array_index(pattern, int16_t, i) == ANY_BYTE ||
-                                    g_array_index(pattern, int16_t, i) == bytes.data[at + i]))
-            i++;
-        count += i == pattern->len;
-        found = i == pattern->len ? at : found;
-    }
+    size_t found = 0, count = bk_signature_find(pattern, bytes, &found);
     for (guint i = 0; i < change->offsets->len; i++)
         g_array_index(change->offsets, int64_t, i) += (int64_t)found;
     return count == 1 || bk_error(diag, change->options->place,
@@ -198,7 +178,7 @@ static bool apply_patch(const BkTree *tree, const BkYaml *patch, BkDiag *diag) {
     size_t unpatched = 0;
     bool ok = visit(patch, file, bk_data_span(data), image, &unpatched, diag);
     if (ok && unpatched)
-        bk_encoder_put_taken(file, bk_image_data(image));
+        bk_encoder_put_sealed(file, bk_image_data(image));
     else if (ok)
         bk_note(diag, bk_at(file->path), "this already has the patch '%s'", patch->key);
     bk_image_free(image);

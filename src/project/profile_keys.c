@@ -1,6 +1,7 @@
 /* What a profile may say: checking it, and describing it. */
 #include "base/suggest.h"
 #include "bunkai/profiles.h"
+#include "codec/signature.h"
 #include "machine/machine.h"
 #include "project/kind.h"
 #include "project/patches.h"
@@ -58,6 +59,9 @@ static const BkKey node_keys[] = {
 
 static const BkKey part_keys[] = {
     {"at", BK_KEY_RANGE, 0, "offsets in the parent; one number means from there on"},
+    {"find", BK_KEY_TEXT, 0,
+     "a signature that occurs once, as hex with `??` for any byte; the part is those bytes, or "
+     "`at` and `at_pointer` count from their start. With `tentative`, it may be missing"},
     {"at_pointer", BK_KEY_NUMBER, 0,
      "instead, the offset of a little-endian word that holds its address"},
     {"overlay", BK_KEY_FLAG, 0, "whether it may share bytes with other parts"},
@@ -99,9 +103,14 @@ static bool check_node(const BkYaml *spec, const BkKey *own_keys, GPtrArray *fil
     const BkKind *kind = bk_profile_kind(spec);
     if (!kind && bk_yaml_get(spec, "kind"))
         return refuse_kind(spec, diag);
-    if (kind != &bk_kind_parts && bk_yaml_get(spec, "parts"))
+    g_autoptr(GArray) signature =
+        bk_signature_parse(bk_yaml_text(spec, "find", ""), bk_yaml_place(spec, "find"), diag);
+    if (!signature)
+        return false;
+    if (bk_yaml_get(spec, "parts") && kind != &bk_kind_parts && !(kind->flags & BK_KIND_EXECUTABLE))
         return bk_error(diag, bk_yaml_place(spec, "kind"),
-                        "a node with 'parts' has no kind of its own; give the kind to a part");
+                        "a node with 'parts' has no kind of its own, unless it is an executable; "
+                        "give the kind to a part");
     bool has_members = !kind || (kind->flags & BK_KIND_CONTAINER);
     const BkKey *tables[] = {node_keys, own_keys, has_members ? container_keys : no_keys,
                              kind ? kind->keys : NULL, NULL};

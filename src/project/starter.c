@@ -1,6 +1,7 @@
 #include "project/starter.h"
 
 #include "base/resources.h"
+#include "codec/executable.h"
 #include "project/match.h"
 
 enum { MAX_LISTED = 100, SMALLEST_CHIP = 2048, ADDRESS_SPACE = 0x10000 };
@@ -22,6 +23,27 @@ static void write_program(GString *out, const BkGameFile *file, const BkProgram 
     for (size_t i = 0; i < MAX(program->entry_count, 1); i++)
         g_string_append_printf(out, "          - 0x%04" PRIX32 "\n",
                                program->entry_count ? program->entries[i] : program->load);
+}
+
+static BkExeFormat format_of(BkGameFile *file) {
+    BkData *data = bk_game_file_data(file, NULL);
+    return data ? bk_executable_probe(data, file->name) : BK_EXE_NONE;
+}
+
+bool bk_starter_is_executable(BkGame *game) {
+    return game->files->len == 1 && format_of(game->files->pdata[0]);
+}
+
+static void write_executable(GString *out, BkGame *game) {
+    static const char *const kinds[] = {
+        [BK_EXE_COM] = "com", [BK_EXE_MZ] = "mz", [BK_EXE_PE] = "pe32"};
+    BkGameFile *file = game->files->pdata[0];
+    write_file_key(g_string_append(out, "files:\n"), "  ", game, file);
+    g_string_append_printf(
+        out,
+        "    kind: %s\n    # encoding: cp932\n    # parts:\n"
+        "    #   spare: {kind: free, at: 0x7000..0x7FFF}  # for strings that grow\n",
+        kinds[format_of(file)]);
 }
 
 static void write_single_file(GString *out, BkGame *game, const BkProgram *program) {
@@ -57,7 +79,9 @@ BkProfile *bk_starter_profile(BkGame *game, const BkProgram *program, BkDiag *di
     }
     GString *out =
         g_string_new((const char *)bk_resource_find("src/project/starter.txt")->bytes.data);
-    if (game->files->len == 1)
+    if (!program->cpu && bk_starter_is_executable(game))
+        write_executable(out, game);
+    else if (game->files->len == 1)
         write_single_file(out, game, program);
     else
         write_many_files(out, game);

@@ -69,7 +69,12 @@ static BkProjectState *describe(const BkProject *project, const GPtrArray *nodes
             .broken = node->broken || node->opening == BK_STEP_FAILED,
             .grade = graded ? grade(node) : BK_GRADE_OPAQUE,
         };
+        BkProgress before = state->progress;
         measure(node, &state->progress, strings);
+        state->nodes[i].is_executable = node->kind && (node->kind->flags & BK_KIND_EXECUTABLE) &&
+                                        state->progress.labels > before.labels;
+        state->nodes[i].numbers = state->progress.numbers - before.numbers;
+        state->nodes[i].settled_numbers = state->progress.settled_numbers - before.settled_numbers;
         add_doubts(node, state->nodes[i].path, doubts);
     }
     state->possible_address_count = doubts->len;

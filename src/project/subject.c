@@ -12,7 +12,7 @@ static BkProject *open_game(const BkSubject *subject, BkDiag *diag) {
     if (!project->game)
         return NULL;
     BkProgram program = subject->program;
-    if (!program.cpu && project->game->files->len == 1)
+    if (!program.cpu && project->game->files->len == 1 && !bk_starter_is_executable(project->game))
         program.cpu = bk_cpu_z80.name;
     g_autofree char *recognised =
         subject->profile || subject->program.cpu ? NULL : bk_match_recognise(project->game, diag);

@@ -66,16 +66,25 @@ static bool decode(BkNode *node, BkDiag *diag) {
         return false;
     if (node->kind == &bk_kind_parts)
         return bk_parts_open(node, diag);
+    bool has_parts = node->kind->flags & BK_KIND_EXECUTABLE;
+    if (has_parts && !bk_parts_open(node, diag))
+        return false;
     if (node->kind->decode && !(node->model = node->kind->decode(node, diag)))
         return false;
     if (node->extents->len == 0 && !(node->kind->flags & BK_KIND_FILLS))
         bk_node_claim(node, node->at);
     bk_node_name_children(node);
-    return true;
+    bool ok = true;
+    for (guint i = 0; has_parts && i < node->children->len; i++)
+        ok &= bk_node_open(bk_node_child(node, i), diag);
+    return ok;
 }
 
 /* A file that only looks like a kind must not stop a game that no profile describes. */
 static bool decode_or_leave_raw(BkNode *node, BkDiag *diag) {
+    /* What is wrong with a recognised executable is in the notes or the profile. */
+    if ((node->kind->flags & BK_KIND_EXECUTABLE) && node->kind->recognise(node))
+        return decode(node, diag);
     g_autoptr(BkDiag) attempt = bk_diag_new();
     if (decode(node, attempt)) {
         bk_diag_drain(attempt, diag);

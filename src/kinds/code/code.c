@@ -13,15 +13,30 @@ static const BkKey keys[] = {
 void bk_code_free(void *model) {
     BkCode *code = model;
     bk_arena_free(code->arena);
+    bk_by_address_free(code->analysis, code->item_at, sizeof *code->item_at);
+    bk_by_address_free(code->analysis, code->names, sizeof *code->names);
     bk_analysis_free(code->analysis);
+    g_clear_pointer(&code->known_names, g_hash_table_unref);
+    g_clear_pointer(&code->typed_names, g_hash_table_unref);
     g_clear_pointer(&code->annotations, g_hash_table_unref);
     g_clear_pointer(&code->items, g_array_unref);
     bk_structures_free(code->structures);
-    g_free(code->item_at);
-    g_free(code->names);
     bk_assembly_free(code->assembly);
     bk_data_unref(code->trial);
     g_free(code);
+}
+
+const BkCode *bk_code_of(const BkNode *node) {
+    bool has_code =
+        node->model && (node->kind == &bk_kind_code || (node->kind->flags & BK_KIND_EXECUTABLE));
+    return has_code && ((const BkCode *)node->model)->analysis ? node->model : NULL;
+}
+
+void bk_code_begin(BkCode *code, BkAnalysis *analysis) {
+    code->analysis = analysis;
+    code->items = g_array_new(FALSE, FALSE, sizeof(BkItem));
+    code->item_at = bk_by_address_new(analysis, sizeof *code->item_at);
+    code->names = bk_by_address_new(analysis, sizeof *code->names);
 }
 
 static bool load_bytes(BkNode *node, BkAnalysis *analysis, BkDiag *diag) {
@@ -79,12 +94,8 @@ static bool analyse(BkNode *node, BkCode *code, BkDiag *diag) {
 static void *code_decode(BkNode *node, BkDiag *diag) {
     const BkCpu *cpu = bk_cpu_find(bk_yaml_text(node->options, "cpu", ""));
     BkCode *code = g_new(BkCode, 1);
-    *code = (BkCode){.arena = bk_arena_new(),
-                     .analysis = bk_analysis_new(cpu, bk_range_sized(0, cpu->address_count)),
-                     .items = g_array_new(FALSE, FALSE, sizeof(BkItem)),
-                     .item_at = g_new0(uint32_t, cpu->address_count),
-                     .names = g_new0(const char *, cpu->address_count),
-                     .unchanged = true};
+    *code = (BkCode){bk_arena_new(), &bk_z80_dialect, .unchanged = true};
+    bk_code_begin(code, bk_analysis_new(cpu, bk_range_sized(0, cpu->address_count)));
     if (!analyse(node, code, diag))
         g_clear_pointer(&code, bk_code_free);
     return code;
@@ -105,11 +116,12 @@ static void code_bind(const BkNode *node, BkEncoder *encoder) {
         bk_code_encode(node, node->imported, encoder, NULL);
 }
 
-static void code_measure(const BkNode *node, BkProgress *progress) {
+void bk_code_measure(const BkNode *node, BkProgress *progress) {
     const BkCode *code = node->model;
     for (uint32_t address = code->analysis->first; address < code->analysis->end; address++) {
-        const BkAnnotation *annotation = bk_code_annotation(code, address);
         progress->labels += code->names[address] != NULL;
+        const BkAnnotation *annotation =
+            node->notes->len ? bk_code_annotation(code, address) : NULL;
         progress->named_labels += annotation && annotation->name;
         progress->comments += annotation && (annotation->comment || annotation->above);
     }
@@ -122,7 +134,8 @@ static void code_doubts(const BkNode *node, GArray *out) {
         int64_t offset;
         if (!use->certain && !bk_marked(analysis, use->from, BK_MARK_SETTLED) &&
             bk_code_locate(node, use->target, &offset))
-            g_array_append_val(out, ((BkPossibleAddress){NULL, use->from, use->target}));
+            g_array_append_val(
+                out, ((BkPossibleAddress){NULL, use->from, use->target, use->target, "pointer"}));
     }
 }
 
@@ -144,7 +157,7 @@ const BkKind bk_kind_code = {
     .bind = code_bind,
     .recheck = bk_code_recheck,
     .audit = bk_code_audit,
-    .measure = code_measure,
+    .measure = bk_code_measure,
     .doubts = code_doubts,
     .sketch = bk_code_sketch,
     .describe = bk_code_describe,

@@ -25,16 +25,21 @@ typedef struct BkItem {
     BkItemType type;
 } BkItem;
 
-/* A model is either decoded or imported. */
+typedef struct BkDialect BkDialect;
+
+/* A model is either decoded or imported. An executable's model starts with one. */
 typedef struct BkCode {
     BkArena *arena;
+    const BkDialect *dialect;
     BkAnalysis *analysis;
     GHashTable *annotations; /* address -> BkAnnotation */
     BkStructures *structures;
-    GArray *items;      /* BkItem, in address order */
-    uint32_t *item_at;  /* by address: the start of the item that holds it */
-    const char **names; /* by address: full names */
+    GArray *items;           /* BkItem, in address order */
+    uint32_t *item_at;       /* by address: the start of the item that holds it */
+    const char **names;      /* by address: full names */
+    GHashTable *known_names; /* address -> the name that the file itself gives; may be NULL */
 
+    GHashTable *typed_names; /* name -> address, from a listing that is not assembled */
     BkAssembly *assembly;
     BkData *trial;  /* the host's bytes if nothing else changes */
     bool unchanged; /* and those are the original ones */
@@ -43,6 +48,15 @@ typedef struct BkCode {
 extern const BkKind bk_kind_code;
 extern const BkFact bk_code_facts[];
 
+extern const BkDialect bk_z80_dialect;
+
+/* The decoded code of a `code` node or an executable; else NULL. */
+const BkCode *bk_code_of(const BkNode *node);
+/* Takes `analysis`, and makes room for what follows from it. */
+void bk_code_begin(BkCode *code, BkAnalysis *analysis);
+void bk_code_measure(const BkNode *node, BkProgress *progress);
+bool bk_code_apply_notes(const BkNode *node, BkAnalysis *analysis, BkDiag *diag);
+/* Those notes, and what the profile and the neighbouring parts say. */
 bool bk_code_apply_hints(const BkNode *node, BkAnalysis *analysis, BkDiag *diag);
 /* The node of the same host that an address certainly lies in, and the offset there; or NULL. */
 const BkNode *bk_code_locate(const BkNode *node, int64_t address, int64_t *offset);

@@ -68,10 +68,11 @@ static bool apply_convention(const BkNote *note, BkAnalysis *analysis, BkDiag *d
 
 static bool apply_note(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
     BkRange range = note->range;
-    if (range.first < 0 || range.last >= analysis->end)
+    if (range.first < analysis->first || range.last >= analysis->end)
         return bk_error(diag, note->place,
-                        "addresses run from 0 to 0x%" PRIX32 ", found 0x%" PRIX64,
-                        analysis->end - 1, range.first < 0 ? range.first : range.last);
+                        "addresses run from %#" PRIx32 " to 0x%" PRIX32 ", found 0x%" PRIX64,
+                        analysis->first, analysis->end - 1,
+                        range.first < analysis->first ? range.first : range.last);
     if (strcmp(note->fact, "inline") == 0 || strcmp(note->fact, "noreturn") == 0)
         return apply_convention(note, analysis, diag);
     for (const Hint *hint = hints; hint < hints + G_N_ELEMENTS(hints); hint++) {
@@ -90,9 +91,18 @@ static bool apply_note(const BkNote *note, BkAnalysis *analysis, BkDiag *diag) {
         bk_analysis_mark(analysis, (BkRange){range.first, range.first}, 1, hint->on_first);
         bk_analysis_mark(analysis, range, 1,
                          hint->on_all | (range.last > range.first ? hint->on_ranges : 0));
-        bk_analysis_mark(analysis, range, 2, hint->on_words);
+        bk_analysis_mark(analysis, range,
+                         hint->on_words == BK_MARK_WORD ? 2 : analysis->cpu->address_size,
+                         hint->on_words);
     }
     return true;
+}
+
+bool bk_code_apply_notes(const BkNode *node, BkAnalysis *analysis, BkDiag *diag) {
+    bool ok = true;
+    for (guint i = 0; i < node->notes->len; i++)
+        ok &= apply_note(node->notes->pdata[i], analysis, diag);
+    return ok;
 }
 
 static bool mark_entries(const BkNode *node, BkAnalysis *analysis, BkDiag *diag) {
@@ -134,9 +144,7 @@ bool bk_code_apply_hints(const BkNode *node, BkAnalysis *analysis, BkDiag *diag)
     for (guint i = 0; node->is_part && i < node->parent->children->len; i++)
         if (bk_node_child(node->parent, i)->kind != &bk_kind_code)
             mark_known_pointers(node, bk_node_child(node->parent, i), analysis);
-    for (guint i = 0; i < node->notes->len; i++)
-        ok &= apply_note(node->notes->pdata[i], analysis, diag);
-    return ok;
+    return bk_code_apply_notes(node, analysis, diag) && ok;
 }
 
 const BkNode *bk_code_locate(const BkNode *node, int64_t address, int64_t *offset) {

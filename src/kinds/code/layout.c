@@ -1,5 +1,5 @@
 /* Cutting a program into the lines of its listing. */
-#include "kinds/code/code.h"
+#include "kinds/code/writer.h"
 
 enum {
     BYTES_PER_LINE = 8,
@@ -108,21 +108,23 @@ static BkItem data_item(const Layout *layout, uint32_t address, uint32_t end) {
 
 /* An instruction that swallows the start of another is cut short there, and shown as bytes. */
 static BkItem code_item(Layout *layout, uint32_t address) {
-    BkInstruction instruction;
-    bk_analysis_decode(layout->analysis, address, &instruction);
     uint32_t length = 1;
-    while (length < instruction.length &&
+    while (length < bk_analysis_length(layout->analysis, address) &&
            !bk_marked(layout->analysis, address + length, BK_MARK_START))
         length++;
-    layout->after_code = !bk_falls_through(&instruction);
+    layout->after_code = !(layout->analysis->lengths[address] & BK_RUNS_ON);
     return (BkItem){address, length, BK_ITEM_INSTRUCTION};
 }
 
 static void lay_out_stretch(Layout *layout, uint32_t address) {
+    uint32_t (*string_size)(const BkCode *, uint32_t) = layout->code->dialect->string_size;
     for (uint32_t end = 0; address < layout->end;) {
-        BkItem item = {address, 2, BK_ITEM_POINTER};
+        BkItem item = {address, layout->analysis->cpu->address_size, BK_ITEM_POINTER};
         if (bk_marked(layout->analysis, address, BK_MARK_START)) {
             item = code_item(layout, address);
+        } else if (string_size && string_size(layout->code, address)) {
+            item = (BkItem){address, string_size(layout->code, address), BK_ITEM_TEXT};
+            layout->after_code = false;
         } else {
             if (end <= address)
                 end = data_end(layout, address);

@@ -1,5 +1,6 @@
 #include "kinds/code/names.h"
 
+#include "analysis/x86.h"
 #include "base/number.h"
 #include "kinds/code/code.h"
 
@@ -21,7 +22,8 @@ static void start_name(const BkNode *node, const BkAnalysis *analysis, uint32_t 
     const BkNode *other = NULL;
     if (bk_marked(analysis, address, BK_MARK_OWN))
         g_string_assign(name, own_prefix(analysis, address));
-    else if ((other = bk_code_locate(node, address, &offset)) && other->kind != &bk_kind_free)
+    else if (!analysis->loading && (other = bk_code_locate(node, address, &offset)) &&
+             other->kind != &bk_kind_free)
         g_string_append(g_string_assign(name, g_ascii_isalpha(*other->name) ? "" : "in_"),
                         other->name);
     else
@@ -33,10 +35,15 @@ static void start_name(const BkNode *node, const BkAnalysis *analysis, uint32_t 
 
 /* Inside an array, a name is made of the array's, the index and the field. */
 static void invent_name(const BkNode *node, const BkCode *code, uint32_t address, GString *name) {
-    int64_t array = bk_structures_array_at(code->structures, address);
+    int64_t array = code->structures ? bk_structures_array_at(code->structures, address) : -1;
     uint32_t start = array < 0 ? address : (uint32_t)array;
     const BkAnnotation *given = start < address ? bk_code_annotation(code, start) : NULL;
-    if (given && given->name) {
+    const char *known = code->known_names
+                            ? g_hash_table_lookup(code->known_names, GUINT_TO_POINTER(address))
+                            : NULL;
+    if (known) {
+        g_string_assign(name, known);
+    } else if (given && given->name) {
         g_strdelimit(g_string_assign(name, given->name)->str, ".", '_');
     } else {
         start_name(node, code->analysis, start, name);
@@ -66,14 +73,28 @@ static bool report_twin(const BkCode *code, uint32_t earlier, uint32_t address, 
                     earlier, address, code->names[address]);
 }
 
+/* By address, which spares a large program a look-up for each of its bytes. */
+static bool *list_annotated(const BkCode *code) {
+    bool *is_annotated = bk_by_address_new(code->analysis, sizeof(bool));
+    GHashTableIter annotations;
+    g_hash_table_iter_init(&annotations, code->annotations);
+    for (void *address; g_hash_table_iter_next(&annotations, &address, NULL);)
+        if (bk_address_exists(code->analysis, GPOINTER_TO_UINT(address)))
+            is_annotated[GPOINTER_TO_UINT(address)] = true;
+    return is_annotated;
+}
+
 bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
     const BkAnalysis *analysis = code->analysis;
     mark_lines_that_hold_targets(code);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) name = g_string_new(NULL);
     bool annotated = node->notes->len > 0, ok = true;
+    bool *is_annotated = list_annotated(code);
     const char *scope = "";
     for (uint32_t address = analysis->first; address < analysis->end; address++) {
+        if (!(analysis->marks[address] & LABEL_MARKS) && !(annotated && is_annotated[address]))
+            continue;
         const BkAnnotation *annotation = annotated ? bk_code_annotation(code, address) : NULL;
         bool own = bk_marked(analysis, address, BK_MARK_OWN);
         bool is_label = own && code->item_at[address] == address;
@@ -94,26 +115,52 @@ bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
         if (annotated)
             g_hash_table_insert(taken, (char *)code->names[address], GUINT_TO_POINTER(address));
     }
-    return bk_structures_check_names(code->structures, taken, diag) && ok;
+    bk_by_address_free(analysis, is_annotated, sizeof(bool));
+    return (!code->structures || bk_structures_check_names(code->structures, taken, diag)) && ok;
 }
 
 const char *bk_code_name_at(const BkNode *node, uint32_t address) {
-    const BkCode *code = node->kind == &bk_kind_code ? node->model : NULL;
-    return code && address < code->analysis->end ? code->names[address] : NULL;
+    const BkCode *code = bk_code_of(node);
+    return code && bk_address_exists(code->analysis, address) ? code->names[address] : NULL;
+}
+
+/* "DGROUP:0xA0", or "0A3F:00A0" as debuggers and linkers' maps write it. */
+static bool parse_segmented(const BkLoading *loading, const char *text, uint32_t *address) {
+    g_auto(GStrv) halves = g_strsplit(text, ":", 3);
+    int64_t values[2] = {loading->data_segment};
+    if (!loading->segments || g_strv_length(halves) != 2)
+        return false;
+    for (size_t i = g_ascii_strcasecmp(halves[0], "DGROUP") == 0; i < 2; i++) {
+        g_autofree char *as_hex = g_strconcat("0x", halves[i], NULL);
+        if ((!bk_parse_number(as_hex, &values[i]) && !bk_parse_number(halves[i], &values[i])) ||
+            values[i] < 0 || values[i] > UINT16_MAX)
+            return false;
+    }
+    *address = bk_real_address((uint32_t)values[0], (uint32_t)values[1]);
+    return true;
 }
 
 bool bk_code_find_name(const BkNode *node, const char *name, uint32_t *address) {
-    if (node->kind != &bk_kind_code || !node->model)
+    const BkCode *code = bk_code_of(node), *edited = node->imported;
+    if (!code)
         return false;
-    const BkCode *code = node->model, *edited = node->imported;
-    const BkSymbol *symbol = edited ? bk_symbols_find(edited->assembly->symbols, name) : NULL;
+    if (code->analysis->loading && parse_segmented(code->analysis->loading, name, address))
+        return true;
+    void *typed;
+    if (edited && edited->typed_names &&
+        g_hash_table_lookup_extended(edited->typed_names, name, NULL, &typed)) {
+        *address = GPOINTER_TO_UINT(typed);
+        return true;
+    }
+    const BkSymbol *symbol =
+        edited && edited->assembly ? bk_symbols_find(edited->assembly->symbols, name) : NULL;
     int64_t value;
     if (symbol && bk_symbols_evaluate(edited->assembly->symbols, symbol->value, symbol->place, NULL,
                                       &value)) {
         *address = (uint32_t)(symbol->known ? symbol->known_value : value);
         return true;
     }
-    for (*address = 0; *address < code->analysis->end; ++*address)
+    for (*address = code->analysis->first; *address < code->analysis->end; ++*address)
         if (code->names[*address] && strcmp(code->names[*address], name) == 0)
             return true;
     return false;

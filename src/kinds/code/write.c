@@ -1,26 +1,17 @@
 /* Writing a listing that bunkai, pasmo and GNU as all read alike. */
 #include "base/number.h"
-#include "kinds/code/code.h"
+#include "kinds/code/writer.h"
 
 #define INDENT "    "
 /* A label for address 0: GNU as takes only a difference of labels as a count, and only a label as
  * the target of a relative jump. */
 #define ZERO "address_zero"
 
-typedef struct Writer {
-    const BkCode *code;
-    const BkAnalysis *analysis;
-    bool annotated;
-    const char *scope;
-    GString *out, *operand, *remark;
-} Writer;
-
 static void append_number(GString *out, uint32_t value, uint32_t digits) {
     bk_append_hex(g_string_append_len(out, "0x", 2), value, digits);
 }
 
-/* The name of an address, or NULL. */
-static const char *spell(const Writer *writer, uint32_t address) {
+const char *bk_code_spell(const BkCodeWriter *writer, uint32_t address) {
     const BkCode *code = writer->code;
     if (code->names[address])
         return bk_listing_spell(code->names[address], writer->scope);
@@ -32,7 +23,8 @@ static const char *spell(const Writer *writer, uint32_t address) {
     return writer->operand->str;
 }
 
-static void write_values(const Writer *writer, uint32_t address, uint32_t count, uint32_t size) {
+static void write_values(const BkCodeWriter *writer, uint32_t address, uint32_t count,
+                         uint32_t size) {
     g_string_append(writer->out, size == 1 ? "defb " : "defw ");
     for (uint32_t i = 0; i < count; i++) {
         if (i)
@@ -45,7 +37,7 @@ static void write_values(const Writer *writer, uint32_t address, uint32_t count,
 }
 
 /* A loaded value gets the name of a variable that is used elsewhere, since that cannot move. */
-static const char *operand_name(const Writer *writer, const BkInstruction *instruction) {
+static const char *operand_name(const BkCodeWriter *writer, const BkInstruction *instruction) {
     const BkAnalysis *analysis = writer->analysis;
     if (!instruction->field_size)
         return bk_structures_spell_displacement(writer->code->structures, analysis, instruction,
@@ -54,17 +46,18 @@ static const char *operand_name(const Writer *writer, const BkInstruction *instr
                    : NULL;
     if (instruction->field_size == 1 && !bk_marked(analysis, instruction->operand, BK_MARK_OWN))
         return g_string_prepend(
-                   g_string_assign(writer->operand, spell(writer, instruction->operand)), ZERO "+")
+                   g_string_assign(writer->operand, bk_code_spell(writer, instruction->operand)),
+                   ZERO "+")
             ->str;
     if (bk_marked(analysis, instruction->address, BK_MARK_ADDRESS))
-        return spell(writer, instruction->operand);
+        return bk_code_spell(writer, instruction->operand);
     bool is_variable = instruction->operand > UINT8_MAX &&
                        !bk_marked(analysis, instruction->address, BK_MARK_NUMBER) &&
                        !bk_marked(analysis, instruction->operand, BK_MARK_OWN | BK_MARK_NEIGHBOUR);
-    return is_variable ? spell(writer, instruction->operand) : NULL;
+    return is_variable ? bk_code_spell(writer, instruction->operand) : NULL;
 }
 
-static void write_instruction(const Writer *writer, BkItem item) {
+static void write_instruction(const BkCodeWriter *writer, BkItem item) {
     BkInstruction instruction;
     bk_analysis_decode(writer->analysis, item.address, &instruction);
     const uint8_t *bytes = writer->analysis->memory + item.address;
@@ -85,7 +78,7 @@ static void write_instruction(const Writer *writer, BkItem item) {
         g_string_append_printf(writer->out, ",(%s) & 255,(%s) >> 8", name, name);
 }
 
-static void write_text(const Writer *writer, BkItem item) {
+static void write_text(const BkCodeWriter *writer, BkItem item) {
     GString *out = g_string_append(writer->out, "defb ");
     bool quoting = false;
     for (uint32_t i = 0; i < item.size; i++) {
@@ -107,25 +100,20 @@ static void write_text(const Writer *writer, BkItem item) {
         g_string_append_c(out, '"');
 }
 
-static int compare_with_use(const void *address, const void *use) {
-    return (int)*(const uint32_t *)address - (int)((const BkUse *)use)->from;
-}
-
-static void write_byte_of_address(const Writer *writer, uint32_t address) {
-    const GArray *uses = writer->analysis->uses;
-    const BkUse *use = bsearch(&address, uses->data, uses->len, sizeof *use, compare_with_use);
+static void write_byte_of_address(const BkCodeWriter *writer, uint32_t address) {
+    const BkUse *use = bk_analysis_uses_at(writer->analysis, address).first;
     g_string_append_printf(writer->out, use->form == BK_USE_HIGH ? "defb ((%s)" : "defb (%s)",
-                           spell(writer, use->target));
+                           bk_code_spell(writer, use->target));
     if (use->form == BK_USE_DISTANCE)
         g_string_append_printf(writer->out, "-(%s)",
-                               use->base == address ? "$" : spell(writer, use->base));
+                               use->base == address ? "$" : bk_code_spell(writer, use->base));
     else
         g_string_append(writer->out, use->form == BK_USE_HIGH ? " >> 8)" : " & 255");
     if (use->bias)
         g_string_append_printf(writer->out, "%+" PRId32, use->bias);
 }
 
-static void write_statement(const Writer *writer, BkItem item) {
+static void write_statement(const BkCodeWriter *writer, BkItem item) {
     uint8_t first = writer->analysis->memory[item.address];
     switch (item.type) {
     case BK_ITEM_INSTRUCTION:
@@ -142,7 +130,7 @@ static void write_statement(const Writer *writer, BkItem item) {
         break;
     case BK_ITEM_POINTER:
         g_string_append(g_string_append(writer->out, "defw "),
-                        spell(writer, bk_analysis_word(writer->analysis, item.address)));
+                        bk_code_spell(writer, bk_analysis_word(writer->analysis, item.address)));
         break;
     case BK_ITEM_BYTE_OF_ADDRESS:
         write_byte_of_address(writer, item.address);
@@ -167,17 +155,18 @@ void bk_code_write_line(const BkCode *code, uint32_t address, GString *out) {
     g_autoptr(GString) remark = g_string_new(NULL);
     const BkItem *item =
         bsearch(&address, code->items->data, code->items->len, sizeof *item, compare_with_item);
-    write_statement(&(Writer){code, code->analysis, true, "", out, operand, remark}, *item);
+    code->dialect->statement(&(BkCodeWriter){code, code->analysis, true, "", out, operand, remark},
+                             *item);
     if (remark->len)
         g_string_append_printf(out, " {%s}", remark->str);
 }
 
-static void write_equate(const Writer *writer, uint32_t address, const char *value) {
+static void write_equate(const BkCodeWriter *writer, uint32_t address, const char *value) {
     const BkAnnotation *annotation =
         writer->annotated ? bk_code_annotation(writer->code, address) : NULL;
     bk_listing_write_above(writer->out, annotation ? annotation->above : NULL);
     size_t start = writer->out->len;
-    g_string_append(g_string_append(writer->out, spell(writer, address)), ": equ ");
+    g_string_append(g_string_append(writer->out, bk_code_spell(writer, address)), ": equ ");
     if (value)
         g_string_append(writer->out, value);
     else
@@ -186,8 +175,9 @@ static void write_equate(const Writer *writer, uint32_t address, const char *val
 }
 
 /* Notes about the inside of a line. */
-static void write_inner_notes(const Writer *writer, BkItem item) {
-    for (uint32_t i = 1; writer->annotated && i < item.size && item.size <= 4; i++) {
+static void write_inner_notes(const BkCodeWriter *writer, BkItem item) {
+    bool is_whole = item.type != BK_ITEM_PADDING && item.type != BK_ITEM_FILL;
+    for (uint32_t i = 1; writer->annotated && is_whole && i < item.size; i++) {
         const BkAnnotation *annotation = bk_code_annotation(writer->code, item.address + i);
         if (annotation && annotation->name) {
             g_autofree char *value = g_strdup_printf("$+%" PRIu32, i);
@@ -203,17 +193,21 @@ static void write_inner_notes(const Writer *writer, BkItem item) {
 
 static const char *reason_at(const BkAnalysis *analysis, uint32_t address) {
     uint32_t marks = analysis->marks[address];
-    return marks & BK_MARK_DOUBTFUL   ? "guessed, doubtful"
+    return marks & BK_MARK_PADDING    ? "padding"
+           : marks & BK_MARK_DOUBTFUL ? "guessed, doubtful"
            : marks & BK_MARK_GUESSED  ? "guessed"
            : marks & BK_MARK_BY_RUN   ? "executed"
            : marks & BK_MARK_BY_TABLE ? "table"
                                       : "flow";
 }
 
-static void write_item(Writer *writer, BkItem item, bool starts_block) {
+static void write_item(BkCodeWriter *writer, BkItem item, bool starts_block) {
     const BkAnnotation *annotation =
         writer->annotated ? bk_code_annotation(writer->code, item.address) : NULL;
     const char *name = writer->code->names[item.address];
+    const BkDialect *dialect = writer->code->dialect;
+    if (starts_block && dialect->before_block)
+        dialect->before_block(writer, item.address);
     write_inner_notes(writer, item);
     bk_listing_write_above(writer->out, annotation ? annotation->above : NULL);
     if (name) {
@@ -224,7 +218,7 @@ static void write_item(Writer *writer, BkItem item, bool starts_block) {
     size_t start = writer->out->len;
     g_string_append_len(writer->out, INDENT, sizeof INDENT - 1);
     g_string_truncate(writer->remark, 0);
-    write_statement(writer, item);
+    dialect->statement(writer, item);
     if (starts_block && item.type == BK_ITEM_INSTRUCTION && !writer->remark->len)
         g_string_append(writer->remark, reason_at(writer->analysis, item.address));
     bk_listing_end_line(writer->out, start, item.address,
@@ -233,15 +227,14 @@ static void write_item(Writer *writer, BkItem item, bool starts_block) {
 }
 
 static bool ends_block(const BkAnalysis *analysis, BkItem previous, BkItem item) {
-    BkInstruction instruction;
     if ((previous.type == BK_ITEM_INSTRUCTION) != (item.type == BK_ITEM_INSTRUCTION))
         return item.type != BK_ITEM_PADDING;
     if (item.type != BK_ITEM_INSTRUCTION)
         return bk_marked(analysis, item.address,
                          BK_MARK_CALLED | BK_MARK_JUMPED | BK_MARK_ENTRY | BK_MARK_SEED |
                              BK_MARK_USED);
-    return bk_analysis_decode(analysis, previous.address, &instruction) &&
-           !bk_falls_through(&instruction);
+    return !(analysis->lengths[previous.address] & BK_RUNS_ON) &&
+           !(analysis->marks[previous.address] & analysis->marks[item.address] & BK_MARK_PADDING);
 }
 
 static bool needs_zero(const BkCode *code) {
@@ -256,11 +249,16 @@ static bool needs_zero(const BkCode *code) {
     return false;
 }
 
-static void write_heading(const Writer *writer, const BkNode *node) {
+static void write_heading(const BkCodeWriter *writer, const BkNode *node) {
     bk_listing_write_heading(writer->out, node);
     bk_structures_write_equates(writer->code->structures, writer->out);
     if (needs_zero(writer->code))
         g_string_append(writer->out, ZERO ": equ $\n");
+}
+
+const BkDialect bk_z80_dialect = {write_heading, write_statement};
+
+static void write_equates(const BkCodeWriter *writer) {
     for (uint32_t address = writer->analysis->first; address < writer->analysis->end; address++)
         if (writer->code->names[address] && !bk_marked(writer->analysis, address, BK_MARK_OWN))
             write_equate(writer, address, NULL);
@@ -270,14 +268,15 @@ GString *bk_code_write_listing(const BkNode *node) {
     const BkCode *code = node->model;
     g_autoptr(GString) operand = g_string_new(NULL);
     g_autoptr(GString) remark = g_string_new(NULL);
-    Writer writer = {code,
-                     code->analysis,
-                     g_hash_table_size(code->annotations) > 0,
-                     "",
-                     g_string_sized_new((size_t)code->items->len * 56),
-                     operand,
-                     remark};
-    write_heading(&writer, node);
+    BkCodeWriter writer = {code,
+                           code->analysis,
+                           g_hash_table_size(code->annotations) > 0,
+                           "",
+                           g_string_sized_new((size_t)code->items->len * 56),
+                           operand,
+                           remark};
+    code->dialect->heading(&writer, node);
+    write_equates(&writer);
     for (guint i = 0; i < code->items->len; i++) {
         const BkItem *item = &g_array_index(code->items, BkItem, i);
         size_t before = writer.out->len;

@@ -40,6 +40,37 @@ static void statement_key(const Side *side, const BkLine *line, GString *key, GS
         g_string_append(g_string_append(key, lexer.failed ? line->text : ""), line->tail);
 }
 
+static const BkLine *next_statement(const BkOutline *outline, guint *index) {
+    for (; *index < outline->lines->len; ++*index)
+        if (bk_outline_line(outline, *index)->type == BK_LINE_STATEMENT)
+            return bk_outline_line(outline, (*index)++);
+    return NULL;
+}
+
+uint32_t bk_outline_first_edit(const BkOutline *mine, const BkOutline *base,
+                               const BkLine **original) {
+    Side sides[] = {{(BkOutline *)mine, base}, {(BkOutline *)base, base}};
+    g_autoptr(GString) mine_key = g_string_new(NULL);
+    g_autoptr(GString) base_key = g_string_new(NULL);
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    for (guint i = 0, j = 0;;) {
+        const BkLine *line = next_statement(mine, &i);
+        *original = next_statement(base, &j);
+        if (!line || !*original)
+            return line             ? line->number
+                   : *original && i ? bk_outline_line(mine, i - 1)->number
+                                    : *original != NULL;
+        if (strcmp(line->text, (*original)->text) == 0)
+            continue;
+        BkLine marked = *line;
+        marked.address = (*original)->address;
+        statement_key(&sides[0], &marked, g_string_truncate(mine_key, 0), scratch);
+        statement_key(&sides[1], *original, g_string_truncate(base_key, 0), scratch);
+        if (!g_string_equal(mine_key, base_key))
+            return line->number;
+    }
+}
+
 /* A first label on a line that the user has kept goes wherever that line now is. */
 static bool rides_on_statement(const Side *mine, int64_t address) {
     return address >= 0 && bk_outline_get(mine->outline->annotations, address) &&

@@ -41,6 +41,11 @@ void bk_outline_free(BkOutline *outline);
 /* Of statements with the same mark, leaves it to the one that is most likely the original. */
 void bk_outline_find_copies(BkOutline *outline, const BkOutline *base);
 
+/* The number of the first line of `mine` whose statement differs from that of `base` in more than
+ * names, or 0. `original` is set to the statement that stood there, if any did. */
+uint32_t bk_outline_first_edit(const BkOutline *mine, const BkOutline *base,
+                               const BkLine **original);
+
 static inline BkLine *bk_outline_line(const BkOutline *outline, size_t index) {
     return &g_array_index(outline->lines, BkLine, index);
 }

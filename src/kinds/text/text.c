@@ -33,7 +33,7 @@ static const BkKey keys[] = {
     {0},
 };
 
-static void text_free(void *model) {
+void bk_text_free(void *model) {
     BkText *text = model;
     bk_string_format_clear(&text->format);
     bk_arena_free(text->arena);
@@ -57,7 +57,7 @@ static void *text_decode(BkNode *node, BkDiag *diag) {
                  .movable = bk_yaml_flag(node->options, "complete", false)};
     if (!bk_string_format_init(&text->format, node, diag) || !bk_text_read_pointers(node, diag) ||
         !bk_text_find_strings(node, text, diag))
-        g_clear_pointer(&text, text_free);
+        g_clear_pointer(&text, bk_text_free);
     return text;
 }
 
@@ -78,10 +78,8 @@ static void free_bytes(void *bytes) {
         g_byte_array_unref(bytes);
 }
 
-static void *text_import(const BkNode *node, G_GNUC_UNUSED BkImport *in,
-                         G_GNUC_UNUSED BkDiag *diag) {
+void bk_text_take_translations(const BkNode *node, BkText *text) {
     const BkText *original = node->model;
-    BkText *text = g_new0(BkText, 1);
     text->translations = g_ptr_array_new();
     text->encoded = g_ptr_array_new_with_free_func(free_bytes);
     for (guint i = 0; i < original->strings->len; i++) {
@@ -91,6 +89,12 @@ static void *text_import(const BkNode *node, G_GNUC_UNUSED BkImport *in,
         g_ptr_array_add(text->translations, differs ? (BkTranslation *)translation : NULL);
         g_ptr_array_add(text->encoded, NULL);
     }
+}
+
+static void *text_import(const BkNode *node, G_GNUC_UNUSED BkImport *in,
+                         G_GNUC_UNUSED BkDiag *diag) {
+    BkText *text = g_new0(BkText, 1);
+    bk_text_take_translations(node, text);
     return text;
 }
 
@@ -101,7 +105,7 @@ static bool is_untranslated(const BkText *text) {
     return true;
 }
 
-static bool text_equal(const void *a, const void *b) {
+bool bk_text_equal(const void *a, const void *b) {
     return is_untranslated(a) && is_untranslated(b);
 }
 
@@ -112,10 +116,10 @@ const BkKind bk_kind_text = {
     .flags = BK_KIND_TAKES_OTHERS,
     .keys = keys,
     .decode = text_decode,
-    .free_model = text_free,
+    .free_model = bk_text_free,
     .strings = text_strings,
     .import = text_import,
-    .equal = text_equal,
+    .equal = bk_text_equal,
     .encode = bk_text_encode,
     .recheck = bk_text_recheck,
     .describe = bk_text_describe,

@@ -72,6 +72,10 @@ static inline BkBlock *bk_text_block(const BkText *text, guint index) {
 
 extern const BkKey bk_text_pointer_keys[];
 
+void bk_text_free(void *model);
+bool bk_text_equal(const void *a, const void *b);
+/* Makes the empty `text` the imported model. */
+void bk_text_take_translations(const BkNode *node, BkText *text);
 /* Adds a reference to the node for each pointer that the profile lists. */
 bool bk_text_read_pointers(BkNode *node, BkDiag *diag);
 bool bk_text_find_strings(BkNode *node, BkText *text, BkDiag *diag);

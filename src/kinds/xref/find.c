@@ -11,15 +11,18 @@ static const char *const ways[] = {"direct", "table", "register", "indexed", "po
 typedef struct Search {
     BkXref *xref;
     GHashTable *searched; /* BkReferrer */
+    bool from_start;      /* a number that falls inside the target is only chance */
 } Search;
 
 static void add_references(Search *search, const BkReferrer *referrer, BkRange range) {
     BkXref *xref = search->xref;
     if (g_hash_table_add(search->searched, (void *)referrer))
         bk_xref_add_unresolved(xref, referrer);
-    BkLinks links = bk_links_to(referrer, (BkRange){range.first - 1, range.last});
+    BkLinks links =
+        bk_links_to(referrer, (BkRange){range.first - BK_WIDEST_ACCESS + 1, range.last});
     for (const BkLink *link = links.first; link < links.end; link++) {
-        if ((int64_t)link->target + link->size <= range.first)
+        if ((int64_t)link->target + link->size <= range.first ||
+            (search->from_start && link->way == BK_WAY_POSSIBLE && link->target != range.first))
             continue;
         BkXrefLine line =
             bk_xref_line(xref, referrer, bk_one_address(link->from), accesses[link->access]);
@@ -91,7 +94,7 @@ static void read_edited_listings(BkXref *xref) {
     bk_project_find_edits(xref->project, NULL, NULL);
     for (guint i = 0; i < xref->nodes->len; i++) {
         BkNode *node = xref->nodes->pdata[i];
-        if (node->kind == &bk_kind_code && node->touched && !node->imported)
+        if (bk_code_of(node) && node->touched && !node->imported)
             bk_node_import(xref->project, node, NULL);
     }
 }
@@ -173,17 +176,51 @@ BkRange bk_xref_string_range(const BkReferrer *referrer, const BkString *string)
                      string->range.last + referrer->node->load};
 }
 
-static void search_bytes(Search *search, const BkReferrer *referrer, const char *text) {
+/* In a string that is known, the bytes count only if they are the same characters. */
+static void add_found_bytes(Search *search, const BkReferrer *referrer, BkRange found,
+                            const char *text) {
+    const BkProgramFile *program = bk_program_of(referrer->node);
+    const BkFoundString *string =
+        program ? bk_program_string_at(program, (uint32_t)found.first) : NULL;
+    while (string && string->is_tail)
+        string--;
+    if (string && !strstr(string->text, text) && !strpbrk(text, "\r\t$"))
+        return;
+    BkRange range =
+        string ? (BkRange){string->address, found.last} : bk_xref_string_around(referrer, found);
+    GArray *targets = search->xref->targets;
+    const BkXrefLine *last =
+        targets->len ? &g_array_index(targets, BkXrefLine, targets->len - 1) : NULL;
+    if (string && last && last->node == referrer->node->path && last->range.first == range.first)
+        g_array_set_size(targets, targets->len - 1);
+    add_target(search, referrer, string ? bk_range_sized(string->address, string->size) : range,
+               string ? string->text : bk_arena_text(search->xref->arena, text, strlen(text)));
+    search->from_start = string != NULL;
+    search_around(search, referrer, range);
+    search->from_start = false;
+}
+
+static void search_encoded(Search *search, const BkReferrer *referrer, const char *text,
+                           BkSpan bytes) {
     const BkAnalysis *analysis = referrer->code->analysis;
-    size_t length = strlen(text);
-    for (size_t at = 0; at + length <= analysis->end; at++) {
-        if (!bk_marked(analysis, (int64_t)at, BK_MARK_OWN) ||
-            memcmp(analysis->memory + at, text, length) != 0)
-            continue;
-        BkRange range =
-            bk_xref_string_around(referrer, bk_range_sized((int64_t)at, (int64_t)length));
-        add_target(search, referrer, range, bk_arena_text(search->xref->arena, text, length));
-        search_around(search, referrer, range);
+    for (size_t at = analysis->first; bytes.size && at + bytes.size <= analysis->end; at++)
+        if (analysis->memory[at] == bytes.data[0] &&
+            bk_marked(analysis, (int64_t)at, BK_MARK_OWN) &&
+            memcmp(analysis->memory + at, bytes.data, bytes.size) == 0)
+            add_found_bytes(search, referrer, bk_range_sized((int64_t)at, (int64_t)bytes.size),
+                            text);
+}
+
+static void search_bytes(Search *search, const BkReferrer *referrer, const char *text) {
+    const BkProgramFile *program = bk_program_of(referrer->node);
+    if (!program)
+        search_encoded(search, referrer, text, bk_span_of_text(text));
+    for (int wide = 0; program && wide <= (program->executable->format == BK_EXE_PE); wide++) {
+        g_autoptr(BkCharset) charset = wide ? bk_charset_for_encoding("utf-16le", bk_at(NULL), NULL)
+                                            : bk_program_charset(referrer->node, NULL);
+        g_autoptr(GByteArray) bytes = g_byte_array_new();
+        if (bk_charset_encode(charset, text, bytes, bk_at(NULL), NULL))
+            search_encoded(search, referrer, text, bk_span_of(bytes));
     }
 }
 
@@ -225,7 +262,7 @@ const BkXrefAnswer *bk_xref_find_string(BkXref *xref, const char *text, BkDiag *
         return finish(xref);
     bk_error(diag, bk_at(NULL),
              "no string contains '%s'; case matters, and text that is not ASCII needs a `text` "
-             "node with its charset",
+             "node with its charset, or an executable's `encoding`",
              text);
     return NULL;
 }

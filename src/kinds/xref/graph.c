@@ -5,7 +5,7 @@ typedef struct Graph {
     GString *out;
     guint number; /* of the node, to keep its names apart */
     const BkReferrer *referrer;
-    uint32_t size;
+    uint32_t first, end;
     uint32_t *owners;  /* by address: 1 + the start of its routine, or 0 */
     GHashTable *drawn; /* lines */
 } Graph;
@@ -34,7 +34,7 @@ static void draw_edge(const Graph *graph, uint32_t from, uint32_t to, const char
 }
 
 static uint32_t owner_of(const Graph *graph, int64_t address) {
-    return address >= 0 && address < graph->size ? graph->owners[address] : 0;
+    return address >= graph->first && address < graph->end ? graph->owners[address] : 0;
 }
 
 static void draw_transfer(const Graph *graph, int64_t from, uint32_t to, bool is_call) {
@@ -73,20 +73,22 @@ static void find_routines(const Graph *graph) {
         uint32_t target = g_array_index(analysis->dispatches, BkDispatch, i).target;
         graph->owners[target] = bk_marked(analysis, target, BK_MARK_START) ? target + 1 : 0;
     }
-    for (uint32_t address = 0; address < graph->size; address++)
+    for (uint32_t address = graph->first; address < graph->end; address++)
         if (bk_marked(analysis, address, BK_MARK_START) &&
             bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_ENTRY))
             graph->owners[address] = address + 1;
-    for (uint32_t address = 0; address < graph->size; address++)
+    for (uint32_t address = graph->first; address < graph->end; address++)
         if (graph->owners[address] == address + 1)
             claim_routine(graph, address, pending);
-    for (uint32_t address = 0; address < graph->size; address++)
-        if (!graph->owners[address] && bk_marked(analysis, address, BK_MARK_START))
+    for (uint32_t address = graph->first; address < graph->end; address++)
+        if (!graph->owners[address] &&
+            (analysis->marks[address] & (BK_MARK_START | BK_MARK_PADDING)) == BK_MARK_START)
             claim_routine(graph, address, pending);
 }
 
 static int compare_entries(const void *a, const void *b) {
-    return (int)((const BkDispatch *)a)->entry - (int)((const BkDispatch *)b)->entry;
+    uint32_t left = ((const BkDispatch *)a)->entry, right = ((const BkDispatch *)b)->entry;
+    return (left > right) - (left < right);
 }
 
 /* Each way out of a table has the number of its state. */
@@ -94,7 +96,13 @@ static void draw_table(const Graph *graph, const BkFoundTable *table, const GArr
     draw_vertex(graph, table->address, ", shape=diamond");
     if (owner_of(graph, table->from))
         draw_edge(graph, owner_of(graph, table->from) - 1, table->address, " [style=bold]");
-    for (guint i = 0, state = 0, last = G_MAXUINT; i < dispatches->len && state < table->count;
+    guint first = 0;
+    if (!g_array_binary_search((GArray *)dispatches, &(BkDispatch){.entry = table->address},
+                               compare_entries, &first))
+        first = 0;
+    while (first && g_array_index(dispatches, BkDispatch, first - 1).entry == table->address)
+        first--;
+    for (guint i = first, state = 0, last = G_MAXUINT; i < dispatches->len && state < table->count;
          i++) {
         const BkDispatch *way = &g_array_index(dispatches, BkDispatch, i);
         if (way->from != table->from || way->entry < table->address || way->entry == last)
@@ -108,9 +116,9 @@ static void draw_table(const Graph *graph, const BkFoundTable *table, const GArr
 
 static void draw_code(const Graph *graph) {
     const BkAnalysis *analysis = graph->referrer->code->analysis;
-    g_autofree bool *reached = bk_xref_reach(graph->referrer);
+    bool *reached = bk_xref_reach(graph->referrer);
     find_routines(graph);
-    for (uint32_t address = 0; address < graph->size; address++) {
+    for (uint32_t address = graph->first; address < graph->end; address++) {
         if (graph->owners[address] == address + 1)
             draw_vertex(graph, address,
                         bk_marked(analysis, address, BK_MARK_ENTRY) ? ", peripheries=2"
@@ -119,6 +127,7 @@ static void draw_code(const Graph *graph) {
         if (graph->owners[address])
             draw_transfer(graph, bk_xref_falls_from(analysis, address), address, false);
     }
+    bk_by_address_free(analysis, reached, sizeof(bool));
     g_autoptr(GArray) dispatches = g_array_copy(analysis->dispatches);
     g_array_sort(dispatches, compare_entries);
     for (guint i = 0; i < analysis->tables->len; i++)
@@ -146,11 +155,12 @@ static void draw_script(const Graph *graph) {
 }
 
 static void draw_node(GString *out, const BkReferrer *referrer, guint number) {
-    uint32_t size =
-        referrer->code ? referrer->code->analysis->end : (uint32_t)referrer->script->bytes.size;
-    g_autofree uint32_t *owners = g_new0(uint32_t, size + 1);
+    BkAnalysis extent = referrer->code
+                            ? *referrer->code->analysis
+                            : (BkAnalysis){.end = (uint32_t)referrer->script->bytes.size};
+    uint32_t *owners = bk_by_address_new(&extent, sizeof *owners);
     g_autoptr(GHashTable) drawn = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Graph graph = {out, number, referrer, size, owners, drawn};
+    Graph graph = {out, number, referrer, extent.first, extent.end, owners, drawn};
     g_string_append_printf(out, "  subgraph cluster_%u {\n    label=", number);
     append_quoted(out, referrer->node->path);
     g_string_append(out, ";\n");
@@ -161,6 +171,7 @@ static void draw_node(GString *out, const BkReferrer *referrer, guint number) {
             draw_transfer(&graph, link->from, link->target, link->access == BK_ACCESS_CALL);
     }
     g_string_append(out, "  }\n");
+    bk_by_address_free(&extent, owners, sizeof *owners);
 }
 
 const char *bk_xref_graph(BkXref *xref) {

@@ -10,6 +10,8 @@ static void add_link(BkReferrer *referrer, BkLink link) {
 
 static uint32_t width_of(const BkAnalysis *analysis, const BkUse *use) {
     BkInstruction instruction;
+    if (use->width)
+        return use->width;
     if ((use->access != BK_ACCESS_READ && use->access != BK_ACCESS_WRITE) ||
         !bk_analysis_decode(analysis, use->from, &instruction))
         return 1;
@@ -22,6 +24,7 @@ static void link_code(BkReferrer *referrer) {
     for (guint i = 0; i < analysis->uses->len; i++) {
         const BkUse *use = &g_array_index(analysis->uses, BkUse, i);
         BkWay way = !use->certain                                   ? BK_WAY_POSSIBLE
+                    : use->usage == BK_USAGE_INDEXED                ? BK_WAY_INDEXED
                     : bk_marked(analysis, use->from, BK_MARK_START) ? BK_WAY_DIRECT
                                                                     : BK_WAY_TABLE;
         add_link(referrer,
@@ -36,6 +39,8 @@ static void link_code(BkReferrer *referrer) {
         const BkDispatch *dispatch = &g_array_index(analysis->dispatches, BkDispatch, i);
         bool stored = dispatch->entry != dispatch->target;
         BkInstruction supplier;
+        if (stored && analysis->loading)
+            continue;
         if (stored || !bk_analysis_decode(analysis, dispatch->from, &supplier) ||
             supplier.operand != dispatch->target)
             add_link(referrer,
@@ -93,8 +98,10 @@ static int compare_targets(const void *a, const void *b) {
 }
 
 BkReferrer *bk_referrer_new(const BkNode *node) {
-    BkReferrer made = {node, node->kind == &bk_kind_code ? node->model : NULL,
-                       node->kind == &bk_kind_script ? node->model : NULL,
+    /* An executable answers for the text in it, by its own addresses. */
+    if (node->is_part && bk_program_of(node->parent))
+        return NULL;
+    BkReferrer made = {node, bk_code_of(node), node->kind == &bk_kind_script ? node->model : NULL,
                        node->kind == bk_kind_find("text") ? node->model : NULL};
     if (!made.code && !made.script && !made.text)
         return NULL;
@@ -160,7 +167,7 @@ bool bk_referrers_share(const BkReferrer *owner, const BkReferrer *other, int64_
 const char *bk_referrer_label(const BkReferrer *referrer, uint32_t address) {
     if (referrer->script)
         return g_hash_table_lookup(referrer->script->names, GUINT_TO_POINTER(address));
-    return referrer->code && address < referrer->code->analysis->end
+    return referrer->code && bk_address_exists(referrer->code->analysis, address)
                ? referrer->code->names[address]
                : NULL;
 }

@@ -1,8 +1,6 @@
 /* Which instructions can run. */
 #include "kinds/xref/xref.h"
 
-enum { LONGEST_INSTRUCTION = 4 };
-
 typedef struct Flood {
     const BkReferrer *referrer;
     const BkAnalysis *analysis;
@@ -13,17 +11,18 @@ typedef struct Flood {
 /* If a call came back, what follows it would not have had to be guessed. */
 static bool runs_on(const BkAnalysis *analysis, const BkInstruction *instruction) {
     uint32_t next = instruction->address + instruction->length;
-    return bk_falls_through(instruction) && bk_marked(analysis, next, BK_MARK_START) &&
+    return (analysis->lengths[instruction->address] & BK_RUNS_ON) &&
+           bk_marked(analysis, next, BK_MARK_START) &&
            (instruction->flow != BK_FLOW_CALL || !bk_marked(analysis, next, BK_MARK_GUESSED) ||
             bk_marked(analysis, instruction->address, BK_MARK_GUESSED));
 }
 
 int64_t bk_xref_falls_from(const BkAnalysis *analysis, uint32_t address) {
     BkInstruction before;
-    for (uint32_t length = 1; length <= MIN(address, LONGEST_INSTRUCTION); length++)
+    for (uint32_t length = 1; length <= MIN(address, analysis->cpu->longest); length++)
         if (bk_marked(analysis, address - length, BK_MARK_START) &&
-            bk_analysis_decode(analysis, address - length, &before) && before.length == length &&
-            runs_on(analysis, &before))
+            bk_analysis_length(analysis, address - length) == length &&
+            bk_analysis_decode(analysis, address - length, &before) && runs_on(analysis, &before))
             return before.address;
     return -1;
 }
@@ -74,14 +73,13 @@ static bool is_root(const BkReferrer *referrer, uint32_t address, const bool *in
 bool *bk_xref_reach(const BkReferrer *referrer) {
     const BkAnalysis *analysis = referrer->code->analysis;
     const BkDispatch *dispatches = (const void *)analysis->dispatches->data;
-    uint32_t count = analysis->end;
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_autofree bool *in_guessed_table = g_new0(bool, count);
-    Flood flood = {referrer, analysis, g_new0(bool, count), pending};
+    bool *in_guessed_table = bk_by_address_new(analysis, sizeof(bool));
+    Flood flood = {referrer, analysis, bk_by_address_new(analysis, sizeof(bool)), pending};
     for (guint i = 0; i < analysis->dispatches->len; i++)
         in_guessed_table[dispatches[i].entry] |=
             bk_marked(analysis, dispatches[i].from, BK_MARK_GUESSED);
-    for (uint32_t address = 0; address < count; address++)
+    for (uint32_t address = analysis->first; address < analysis->end; address++)
         if (bk_marked(analysis, address, BK_MARK_START) &&
             is_root(referrer, address, in_guessed_table))
             visit(&flood, address);
@@ -91,5 +89,6 @@ bool *bk_xref_reach(const BkReferrer *referrer) {
             if (flood.reached[dispatches[i].from])
                 visit(&flood, dispatches[i].target);
     }
+    bk_by_address_free(analysis, in_guessed_table, sizeof(bool));
     return flood.reached;
 }

@@ -43,7 +43,8 @@ static void add_unreachable_code(BkXref *xref, const BkReferrer *referrer, const
     g_autoptr(BkRanges) blocks = bk_ranges_new();
     for (guint i = 0; i < referrer->code->items->len; i++) {
         const BkItem *item = &g_array_index(referrer->code->items, BkItem, i);
-        if (item->type == BK_ITEM_INSTRUCTION && !reached[item->address])
+        if (item->type == BK_ITEM_INSTRUCTION && !reached[item->address] &&
+            !bk_marked(referrer->code->analysis, item->address, BK_MARK_PADDING))
             bk_ranges_add(blocks, bk_range_sized(item->address, item->size));
     }
     for (guint i = 0; i < blocks->len; i++) {
@@ -73,6 +74,16 @@ static void add_strings_in_code(BkXref *xref, const BkReferrer *referrer) {
         if (length && !bk_marked(analysis, item->address, BK_MARK_TABLE | BK_MARK_READ) &&
             !is_referred_to(xref, referrer, bk_xref_string_around(referrer, range), BK_ACCESS_NONE))
             report(xref, referrer, range, "string", bk_arena_text(xref->arena, text, length));
+    }
+}
+
+static void add_strings_of_executable(BkXref *xref, const BkReferrer *referrer) {
+    const BkProgramFile *program = bk_program_of(referrer->node);
+    for (guint i = 0; i < program->strings->len; i++) {
+        const BkFoundString *string = bk_program_string(program, i);
+        BkRange range = bk_range_sized(string->address, string->size);
+        if (!is_referred_to(xref, referrer, range, BK_ACCESS_NONE))
+            report(xref, referrer, range, "string", string->text);
     }
 }
 
@@ -134,10 +145,12 @@ const BkXrefAnswer *bk_xref_unused(BkXref *xref) {
         } else if (referrer->text) {
             add_strings_of_text(xref, referrer);
         } else {
-            g_autofree bool *reached = bk_xref_reach(referrer);
+            bool *reached = bk_xref_reach(referrer);
             bk_xref_add_unused_variables(xref, referrer, reached);
             add_unreachable_code(xref, referrer, reached);
-            add_strings_in_code(xref, referrer);
+            (bk_program_of(referrer->node) ? add_strings_of_executable
+                                           : add_strings_in_code)(xref, referrer);
+            bk_by_address_free(referrer->code->analysis, reached, sizeof(bool));
         }
     }
     bk_xref_add_unused_tiles(xref);

@@ -9,7 +9,8 @@ typedef struct Tally {
 
 static void tally_links(const BkReferrer *referrer, const bool *reached, uint32_t address,
                         Tally *tally) {
-    BkLinks links = bk_links_to(referrer, (BkRange){(int64_t)address - 1, address});
+    BkLinks links =
+        bk_links_to(referrer, (BkRange){(int64_t)address - BK_WIDEST_ACCESS + 1, address});
     for (const BkLink *link = links.first; link < links.end && !tally->used; link++) {
         if (link->target + link->size <= address ||
             (reached && link->way != BK_WAY_TABLE && !reached[link->from]))
@@ -20,7 +21,7 @@ static void tally_links(const BkReferrer *referrer, const bool *reached, uint32_
         tally->taken |= link->access == BK_ACCESS_TAKE;
         tally->reached_by_register |= link->way == BK_WAY_REGISTER;
         if (link->access == BK_ACCESS_READ && link->way != BK_WAY_INDEXED &&
-            bk_xref_only_updates(referrer, link))
+            !referrer->code->analysis->loading && bk_xref_only_updates(referrer, link))
             tally->updated = true;
         else if (link->access != BK_ACCESS_WRITE && link->access != BK_ACCESS_TAKE)
             tally->used = true;

@@ -79,9 +79,12 @@ static const char *statement_at(BkXref *xref, const BkReferrer *referrer, uint32
         !bk_analysis_decode(analysis, address, &instruction))
         return "";
     g_autoptr(GString) text = g_string_new(NULL);
-    analysis->cpu->format(
-        &instruction, analysis->memory + address,
-        instruction.field_size ? bk_referrer_label(referrer, instruction.operand) : NULL, text);
+    if (analysis->loading)
+        bk_code_write_line(referrer->code, referrer->code->item_at[address], text);
+    else
+        analysis->cpu->format(
+            &instruction, analysis->memory + address,
+            instruction.field_size ? bk_referrer_label(referrer, instruction.operand) : NULL, text);
     return bk_arena_text(xref->arena, text->str, text->len);
 }
 

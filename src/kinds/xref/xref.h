@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bunkai/xref.h"
-#include "kinds/code/code.h"
+#include "kinds/executable/program.h"
 #include "kinds/script/script.h"
 #include "kinds/text/text.h"
 #include "project/project.h"
@@ -15,6 +15,8 @@ typedef enum BkWay {
     BK_WAY_INDEXED,  /* the target is where an array starts */
     BK_WAY_POSSIBLE, /* a number that may be no address */
 } BkWay;
+
+enum { BK_WIDEST_ACCESS = 16 };
 
 typedef struct BkLink {
     uint32_t from, target, size;
@@ -77,7 +79,7 @@ BkRange bk_xref_string_range(const BkReferrer *referrer, const BkString *string)
 
 /* The instruction that runs on into `address`, or -1. */
 int64_t bk_xref_falls_from(const BkAnalysis *analysis, uint32_t address);
-/* Owned, by address: whether the instruction that starts there can be reached. */
+/* By address, for bk_by_address_free: whether the instruction that starts there can be reached. */
 bool *bk_xref_reach(const BkReferrer *referrer);
 /* Whether what `read` fetches affects nothing but the same variable. */
 bool bk_xref_only_updates(const BkReferrer *referrer, const BkLink *read);
