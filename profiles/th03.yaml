@@ -1,6 +1,6 @@
 title: "Touhou 3: Phantasmagoria of Dim.Dream"
 checked: false
-include: [touhou/th03-menus]
+include: [touhou/th03-menus, touhou/th03-op]
 files:
   "夢時空?.DAT":
     holds: OPWIN.BFT

@@ -32,7 +32,7 @@ typedef struct BkDiffPlace {
 
 typedef struct BkDifference {
     BkChange change;
-    const char *what; /* routine, data, or for a whole node its kind */
+    const char *what; /* routine, data, header, relocations, or for a whole node its kind */
     BkDiffPlace old, now;
     const BkDiffLine *lines;
     size_t line_count;

@@ -1,17 +1,17 @@
 #include "analysis/x86.h"
 
-/* The slack lets a word or an instruction be looked at from the last address. */
+/* The slack lets a word or an instruction be looked at from either end. */
 enum { SLACK = BK_LONGEST_INSTRUCTION + 1 };
 
 /* The pointer is biased as a number, since it lies outside the block. */
 void *bk_by_address_new(const BkAnalysis *analysis, size_t item_size) {
-    void *block = g_malloc0_n((size_t)analysis->end - analysis->first + SLACK, item_size);
-    return (void *)((uintptr_t)block - analysis->first * item_size);
+    void *block = g_malloc0_n((size_t)analysis->end - analysis->first + 2 * SLACK, item_size);
+    return (void *)((uintptr_t)block + SLACK * item_size - analysis->first * item_size);
 }
 
 void bk_by_address_free(const BkAnalysis *analysis, void *array, size_t item_size) {
     if (array)
-        g_free((void *)((uintptr_t)array + analysis->first * item_size));
+        g_free((void *)((uintptr_t)array + analysis->first * item_size - SLACK * item_size));
 }
 
 BkAnalysis *bk_analysis_new(const BkCpu *cpu, BkRange addresses) {

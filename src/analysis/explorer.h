@@ -7,7 +7,8 @@
 /* A variable's key is its address, or this plus its offset from an index register. */
 enum { BK_FIELD_KEY = 0x10000, BK_KEY_COUNT = BK_FIELD_KEY + 512 };
 
-/* An inline argument, which no guess may take for code. Past what a BkMark can hold. */
+/* An inline argument or other plain data, which no guess may take for code.
+ * Past what a BkMark can hold. */
 #define BK_MARK_ARGUMENT (UINT32_C(1) << 31)
 
 /* The start of a straight run, and how it was reached. */
@@ -115,6 +116,7 @@ enum {
     BK_SEEN_TOO_BIG = 16,  /* a routine that a probe could not see the end of */
     BK_SEEN_ACCESS = 32,   /* an instruction whose pointer some path knew */
     BK_SEEN_READS_ON = 64, /* a routine that reads the bytes after its call */
+    BK_SEEN_LOADED = 128,  /* as a number that would be this address in its code's segment */
 };
 
 /* Runs instructions, either to learn from them or in a replay. */

@@ -27,7 +27,8 @@ static Cell *cell_at(const Gap *gap, uint32_t address) {
 static float start_cost(const Gap *gap, uint32_t address, bool after_code) {
     const BkAnalysis *analysis = gap->explorer->analysis;
     if ((after_code && !bk_marked(analysis, address, BK_MARK_READ)) ||
-        bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED))
+        bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_JUMPED) ||
+        (gap->explorer->notes[address] & BK_SEEN_LOADED))
         return COST_AFTER_CODE;
     if (address == gap->first)
         return COST_IN_DATA;

@@ -1,7 +1,7 @@
 /* Following x86 control flow. */
 #include "analysis/x86_tracker.h"
 
-enum { INT3 = 0xCC, PROBE_STEPS = 24 };
+enum { INT3 = 0xCC, PROBE_STEPS = 24, CONVINCING = 10 };
 
 typedef enum Return { RETURNS, NEVER_RETURNS, READS_ON } Return;
 
@@ -77,6 +77,25 @@ static Return probe(BkExplorer *explorer, uint32_t address) {
     return RETURNS;
 }
 
+/* Up to the next call, which may be the one that does not come back. */
+static float score_sequel(const BkExplorer *explorer, uint32_t address) {
+    const BkAnalysis *analysis = explorer->analysis;
+    float total = 0;
+    BkInstruction step;
+    for (uint32_t count = 0; count < PROBE_STEPS && total < CONVINCING;
+         count++, address += step.length) {
+        if (bk_marked(analysis, address, BK_MARK_START))
+            return count ? total + 2 : CONVINCING;
+        if (!bk_marked(analysis, address, BK_MARK_OWN) ||
+            !bk_analysis_decode(analysis, address, &step))
+            return -CONVINCING * 2;
+        total += bk_model_score(explorer->model, &step);
+        if (!bk_falls_through(&step) || step.flow == BK_FLOW_CALL || step.opcode == 0xCD)
+            break;
+    }
+    return total;
+}
+
 /* A call that is not known to end may still be followed by data, so its sequel is judged. */
 static bool comes_back(const BkX86Stepper *stepper, Return manner, uint32_t next) {
     const BkAnalysis *analysis = stepper->analysis;
@@ -86,9 +105,7 @@ static bool comes_back(const BkX86Stepper *stepper, Return manner, uint32_t next
     if (manner == RETURNS && !bk_is_real_mode(analysis) && !is_text &&
         bk_analysis_word(analysis, next))
         return true;
-    return bk_model_score_run(stepper->explorer->model, next) > (manner != RETURNS ? 6
-                                                                 : is_text         ? 0
-                                                                                   : -14);
+    return score_sequel(stepper->explorer, next) > (manner != RETURNS ? 6 : is_text ? 0 : -14);
 }
 
 /* Moves `next` past inline arguments that a note describes. */

@@ -188,6 +188,10 @@ static void note_real_immediate(BkX86Stepper *stepper, BkUse use, uint32_t value
     uint32_t segment = use.certain ? value >> 16
                        : ds < 0    ? analysis->loading->data_segment
                                    : (uint32_t)ds;
+    uint32_t as_code = bk_real_address(stepper->state->cs, value);
+    if (use.usage < BK_USAGE_COMPARED && use.usage > BK_USAGE_POINTER &&
+        bk_address_exists(analysis, as_code))
+        stepper->explorer->notes[as_code] |= BK_SEEN_LOADED;
     use.field_size = MIN(use.field_size, 2);
     use.base = segment * 16;
     use.target = bk_real_address(segment, value);

@@ -10,6 +10,13 @@ enum {
     NEAR_ENTRY = 64,
 };
 
+/* Whether AH is set to 4C just before, with at most AL after it. */
+static bool follows_exit_code(const uint8_t *at) {
+    return (at[-1] == 0x4C && (at[-2] == 0xB4 || at[-3] == MOV_CONSTANT)) ||
+           (at[-4] == 0xB4 && at[-3] == 0x4C && (at[-2] == 0xB0 || at[-1] == 0xC0)) ||
+           (at[-5] == 0xB4 && at[-4] == 0x4C && (at[-3] == 0x8A || at[-3] == 0xA0));
+}
+
 void bk_adapt_to_real_mode(const BkAnalysis *analysis, BkInstruction *instruction) {
     uint32_t address = instruction->address;
     const uint8_t *at = analysis->memory + address;
@@ -20,9 +27,7 @@ void bk_adapt_to_real_mode(const BkAnalysis *analysis, BkInstruction *instructio
         if ((address - segment * 16U) % BK_REAL_MEMORY < BK_SEGMENT_SIZE)
             instruction->operand = bk_real_address(segment, instruction->operand - segment * 16U);
     } else if (at[0] == 0xCD) {
-        bool terminates = at[1] == 0x21 && address >= 2 && at[-1] == 0x4C &&
-                          (at[-2] == 0xB4 || (address >= 3 && at[-3] == MOV_CONSTANT));
-        if (terminates || at[1] == 0x20)
+        if (at[1] == 0x20 || (at[1] == 0x21 && follows_exit_code(at)))
             instruction->flow = BK_FLOW_RETURN;
     }
 }

@@ -98,6 +98,9 @@ static uint32_t try_next_routine(BkExplorer *explorer, uint32_t address) {
 }
 
 static void try_next_routines(BkExplorer *explorer) {
+    if (!explorer->x86->set_data_aside)
+        bk_x86_set_data_aside(explorer->analysis);
+    explorer->x86->set_data_aside = true;
     visit_gaps(explorer, try_next_routine);
 }
 

@@ -69,7 +69,7 @@ struct BkX86Work {
     GArray *open_tables;  /* BkX86Table, whose lengths no range check gives */
     guint uses_followed;  /* those that were looked at as addresses of code */
     int32_t inherited_ds; /* for the paths that are queued next */
-    bool followed_stored;
+    bool followed_stored, set_data_aside;
 };
 
 typedef struct BkX86Stepper {
@@ -114,6 +114,9 @@ void bk_x86_follow_pending(BkExplorer *explorer);
 void bk_x86_follow_indirect(BkX86Stepper *stepper);
 /* Reads the tables of unknown length. False if there is none. */
 bool bk_x86_read_open_tables(BkExplorer *explorer);
+
+/* x86_data.c: marks what is plainly data, so that no guess takes it. */
+void bk_x86_set_data_aside(BkAnalysis *analysis);
 
 /* x86_pointers.c: explores what stored and loaded addresses lead to. */
 void bk_x86_follow_pointers(BkExplorer *explorer);

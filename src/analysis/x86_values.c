@@ -235,7 +235,8 @@ static void set_segment(const BkX86Stepper *stepper, ZydisRegister name, BkX86Va
     if (segment == BK_SEGMENT_UNKNOWN && now->zydis.mnemonic == ZYDIS_MNEMONIC_POP)
         segment = state->saved_ds;
     else if (segment == BK_SEGMENT_UNKNOWN && now->zydis.mnemonic == ZYDIS_MNEMONIC_MOV &&
-             (now->zydis.attributes & ZYDIS_ATTRIB_HAS_SEGMENT_CS))
+             (now->zydis.attributes & ZYDIS_ATTRIB_HAS_SEGMENT_CS) &&
+             stepper->analysis->loading->is_borland)
         segment = stepper->analysis->loading->data_segment;
     state->ds = segment;
 }

@@ -10,13 +10,14 @@ typedef enum BkExeFormat { BK_EXE_NONE, BK_EXE_COM, BK_EXE_MZ, BK_EXE_PE } BkExe
 typedef struct BkExeField {
     const char *name;
     uint32_t value;
+    bool is_chosen; /* by its author; the others follow from the layout, or from the clock */
 } BkExeField;
 
 typedef struct BkExeSection {
     const char *name;
     uint32_t address, size;     /* in memory */
     uint32_t offset, file_size; /* what the loader takes from the file; it may pass `size` */
-    bool runs, is_writable;
+    bool runs, is_writable, has_resources;
     bool is_program; /* not resources, relocations or debugging data */
 } BkExeSection;
 

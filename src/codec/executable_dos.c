@@ -37,8 +37,8 @@ static const char *const field_names[FIELD_COUNT] = {NULL,
                                                      "overlay number"};
 
 static void add_image(BkExecutable *out, uint32_t address, uint32_t offset, uint32_t size) {
-    g_array_append_val(out->sections,
-                       ((BkExeSection){"image", address, size, offset, size, true, true, true}));
+    g_array_append_val(out->sections, ((BkExeSection){"image", address, size, offset, size, true,
+                                                      true, false, true}));
 }
 
 void bk_com_read(BkSpan file, BkExecutable *out) {
@@ -85,7 +85,9 @@ void bk_mz_read(BkSpan file, BkExecutable *out) {
     for (uint32_t i = 0; i < FIELD_COUNT; i++) {
         fields[i] = bk_exe_number(file, i * 2, 2);
         if (field_names[i])
-            g_array_append_val(out->fields, ((BkExeField){field_names[i], fields[i]}));
+            g_array_append_val(out->fields, ((BkExeField){field_names[i], fields[i],
+                                                          i == LEAST_MEMORY || i == MOST_MEMORY ||
+                                                              i == SP || i == OVERLAY}));
     }
     int64_t header = fields[HEADER_SIZE] * PARAGRAPH,
             end = (int64_t)fields[PAGES] * PAGE -

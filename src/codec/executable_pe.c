@@ -14,6 +14,9 @@ enum {
     PE32 = 0x10B,
 };
 
+/* Flags of a section. The top bit says that it is writable. */
+enum { CODE = 0x20, DISCARDABLE = 0x02000000, EXECUTABLE = 0x20000000 };
+
 typedef enum Directory {
     EXPORTS,
     IMPORTS,
@@ -79,25 +82,27 @@ static void read_fields(const Reader *reader) {
     static const struct {
         const char *name;
         uint32_t offset, size;
+        bool is_chosen;
     } fields[] = {{"machine", 4, 2},
                   {"sections", 6, 2},
                   {"time stamp", 8, 4},
-                  {"characteristics", 22, 2},
+                  {"characteristics", 22, 2, true},
                   {"entry RVA", 40, 4},
-                  {"image base", 52, 4},
-                  {"section alignment", 56, 4},
+                  {"image base", 52, 4, true},
+                  {"section alignment", 56, 4, true},
                   {"file alignment", 60, 4},
                   {"image size", 80, 4},
                   {"header size", 84, 4},
                   {"checksum", CHECKSUM, 4},
-                  {"subsystem", 92, 2},
-                  {"DLL characteristics", 94, 2},
-                  {"stack reserve", 96, 4},
-                  {"heap reserve", 104, 4}};
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        g_array_append_val(
-            reader->out->fields,
-            ((BkExeField){fields[i].name, in_header(reader, fields[i].offset, fields[i].size)}));
+                  {"subsystem", 92, 2, true},
+                  {"DLL characteristics", 94, 2, true},
+                  {"stack reserve", 96, 4, true},
+                  {"heap reserve", 104, 4, true}};
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+        BkExeField field = {fields[i].name, in_header(reader, fields[i].offset, fields[i].size),
+                            fields[i].is_chosen};
+        g_array_append_val(reader->out->fields, field);
+    }
 }
 
 static BkExeSection read_section(const Reader *reader, uint32_t at) {
@@ -107,13 +112,13 @@ static BkExeSection read_section(const Reader *reader, uint32_t at) {
                             reader->base + rva,
                             in_header(reader, at + 8, 4),
                             in_header(reader, at + 20, 4),
-                            .runs = flags & 0x20000020,
-                            .is_writable = flags & 0x80000000};
+                            .runs = flags & (CODE | EXECUTABLE),
+                            .is_writable = flags >> 31};
     section.size = section.size ? section.size : raw_size;
     uint64_t mapped = ((uint64_t)section.size + alignment - 1) / alignment * alignment;
     section.file_size = section.offset ? (uint32_t)MIN(raw_size, mapped) : 0;
-    section.is_program =
-        section.runs || (!(flags & 0x02000000) && rva != directory(reader, RESOURCES).first);
+    section.has_resources = !section.runs && rva == directory(reader, RESOURCES).first;
+    section.is_program = section.runs || !((flags & DISCARDABLE) || section.has_resources);
     return section;
 }
 

@@ -80,6 +80,10 @@ static bool same_target(const BkPairing *pairing, const BkSketchTarget *old,
     if (old->line != BK_UNMATCHED && now->line != BK_UNMATCHED &&
         pairing->old.partners[old->line] == now->line)
         return true;
+    if (old->value == now->value && !(old->certain && now->certain))
+        return true;
+    if (old->address == BK_NO_ADDRESS || now->address == BK_NO_ADDRESS)
+        return false;
     if (old->address != now->address)
         return moved_to(pairing, old->address, now->address);
     /* Outside the program it is a fixed place, such as the start of RAM, whatever lies there now.
@@ -101,7 +105,7 @@ static bool hold_moved_word(const BkPairing *pairing, uint32_t first) {
         from |= (uint32_t)old->lines[first + i].exact << 8 * i;
         to |= (uint32_t)pairing->now.lines[old->partners[first + i]].exact << 8 * i;
     }
-    return moved_to(pairing, from, to);
+    return moved_to(pairing, old->sketch->word_base + from, pairing->now.sketch->word_base + to);
 }
 
 bool bk_pairing_unchanged(const BkPairing *pairing, uint32_t line) {

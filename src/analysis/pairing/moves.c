@@ -23,8 +23,9 @@ static GArray *list_moves(const BkPairing *pairing) {
         for (uint32_t i = 0; i < count; i++) {
             const BkSketchTarget *from = bk_sketch_target(old, line, i);
             const BkSketchTarget *to = bk_sketch_target(now, partner, i);
-            g_array_append_val(
-                moves, ((BkMove){from->address, to->address, from->certain || to->certain, 1}));
+            if (from->address != BK_NO_ADDRESS && to->address != BK_NO_ADDRESS)
+                g_array_append_val(
+                    moves, ((BkMove){from->address, to->address, from->certain || to->certain, 1}));
         }
     }
     g_array_sort(moves, compare_sources);

@@ -4,6 +4,7 @@ BkSketch *bk_sketch_new(void) {
     BkSketch *sketch = g_new0(BkSketch, 1);
     sketch->lines = g_array_new(FALSE, FALSE, sizeof(BkSketchLine));
     sketch->targets = g_array_new(FALSE, FALSE, sizeof(BkSketchTarget));
+    sketch->fields = g_array_new(FALSE, FALSE, sizeof(BkSketchField));
     return sketch;
 }
 
@@ -12,6 +13,7 @@ void bk_sketch_free(BkSketch *sketch) {
         return;
     g_array_unref(sketch->lines);
     g_array_unref(sketch->targets);
+    g_array_unref(sketch->fields);
     g_free(sketch);
 }
 
@@ -21,7 +23,16 @@ void bk_sketch_add(BkSketch *sketch, BkSketchLine line) {
 }
 
 void bk_sketch_add_target(BkSketch *sketch, uint32_t address, bool certain) {
-    g_array_append_val(sketch->targets, ((BkSketchTarget){address, BK_UNMATCHED, certain}));
+    bk_sketch_add_number(sketch, (BkSketchTarget){address, .certain = certain, .value = address});
+}
+
+void bk_sketch_add_number(BkSketch *sketch, BkSketchTarget target) {
+    target.line = BK_UNMATCHED;
+    g_array_append_val(sketch->targets, target);
+}
+
+void bk_sketch_add_field(BkSketch *sketch, BkSketchField field) {
+    g_array_append_val(sketch->fields, field);
 }
 
 void bk_sketch_add_bytes(BkSketch *sketch, uint32_t address, BkSpan bytes, bool starts_block) {

@@ -14,18 +14,34 @@ typedef struct BkSketchLine {
     uint32_t first_target; /* set by bk_sketch_add */
     uint8_t type;          /* BkSketchType */
     bool starts_routine;   /* or a block of data */
+    uint8_t relocations;   /* how many the loader applies to it */
 } BkSketchLine;
 
 typedef struct BkSketchTarget {
     uint32_t address;
-    uint32_t line; /* the one that starts there, or BK_UNMATCHED; set by bk_sketch_finish */
-    bool certain;  /* else it may be a plain number */
+    uint32_t line;  /* the one that starts there, or BK_UNMATCHED; set by bk_sketch_finish */
+    bool certain;   /* else it may be a plain number */
+    uint32_t value; /* as it is stored, which under DOS counts from a segment */
 } BkSketchTarget;
+
+/* The address of a number that this revision does not take for one. */
+#define BK_NO_ADDRESS UINT32_MAX
+
+typedef enum BkFieldType { BK_FIELD_NUMBER, BK_FIELD_ADDRESS, BK_FIELD_HASH } BkFieldType;
+
+/* Something that is compared by its name, such as a field of a header. */
+typedef struct BkSketchField {
+    const char *name; /* borrowed */
+    uint32_t value;
+    BkFieldType type;
+} BkSketchField;
 
 typedef struct BkSketch {
     GArray *lines;      /* BkSketchLine, by rising address; filler is left out */
     GArray *targets;    /* BkSketchTarget */
     uint32_t word_size; /* of a little-endian address that may lie unnoticed among bytes; or 0 */
+    uint32_t word_base; /* what such a word counts from */
+    GArray *fields;     /* BkSketchField */
 
     /* Appends a line, other than a byte, as the listing has it. */
     void (*print)(const void *user, uint32_t address, GString *out);
@@ -39,6 +55,9 @@ void bk_sketch_free(BkSketch *sketch);
 void bk_sketch_add(BkSketch *sketch, BkSketchLine line);
 /* For the line that was added last. */
 void bk_sketch_add_target(BkSketch *sketch, uint32_t address, bool certain);
+/* The same, for a target whose value is not its address. */
+void bk_sketch_add_number(BkSketch *sketch, BkSketchTarget target);
+void bk_sketch_add_field(BkSketch *sketch, BkSketchField field);
 /* One line for each byte. */
 void bk_sketch_add_bytes(BkSketch *sketch, uint32_t address, BkSpan bytes, bool starts_block);
 void bk_sketch_finish(BkSketch *sketch);

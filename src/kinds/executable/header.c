@@ -21,8 +21,7 @@ static const BkExeSymbol *symbol_at(const GArray *symbols, guint index) {
     return &g_array_index(symbols, BkExeSymbol, index);
 }
 
-/* The bytes after all that is loaded. */
-static size_t trailer_size(const BkProgramFile *program) {
+size_t bk_program_trailer_size(const BkProgramFile *program) {
     size_t end = 0;
     for (guint i = 0; i < program->executable->sections->len; i++) {
         const BkExeSection *section = bk_exe_section(program->executable, i);
@@ -44,9 +43,9 @@ static void write_tables(const BkProgramFile *program, GString *out) {
             out, ";|   %-8s 0x%06" PRIX32 "  0x%06" PRIX32 "  0x%06" PRIX32 "  %s\n", section->name,
             section->address, section->size, section->offset, manner_of(section));
     }
-    if (trailer_size(program))
+    if (bk_program_trailer_size(program))
         g_string_append_printf(out, ";| %zu more bytes follow in the file, and are not loaded.\n",
-                               trailer_size(program));
+                               bk_program_trailer_size(program));
     if (executable->imports->len)
         g_string_append_printf(out, ";|\n;| Imports: %u\n", executable->imports->len);
     for (guint i = 0; i < executable->imports->len; i++) {

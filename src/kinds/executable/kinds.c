@@ -24,8 +24,9 @@ static const BkFact facts[] = {
      "the numbers here need no more thought; of a string, that it may change and move"},
     {"inline", false, true,
      "calls of this routine are followed by arguments: a count of bytes, or `until 0` for up to "
-     "that byte"},
-    {"noreturn", false, false, "calls of this routine or import do not come back"},
+     "that byte",
+     BK_ABOUT_LABEL},
+    {"noreturn", false, false, "calls of this routine or import do not come back", BK_ABOUT_LABEL},
     {0},
 };
 
@@ -43,8 +44,9 @@ BkCharset *bk_program_charset(const BkNode *node, BkDiag *diag) {
                : bk_charset_for_encoding("cp932", bk_at(node->path), diag);
 }
 
+/* It lies all over the file, so it has claims but no bytes of its own. */
 static void add_strings_part(BkNode *node) {
-    BkNode *part = bk_node_add_child(node, "strings", bk_data_ref(node->data));
+    BkNode *part = bk_node_add_child(node, "strings", bk_data_slice(node->data, 0, 0));
     part->is_part = true;
     part->at = node->at;
     part->kind = &bk_kind_strings;
@@ -107,7 +109,7 @@ static bool equal(const void *a, const void *b) {
     .free_model = bk_program_free, .export = bk_program_export, .import = bk_program_import,   \
     .equal = equal, .harvest = bk_listing_harvest, .merge = bk_listing_merge,                  \
     .encode = bk_program_encode, .recheck = bk_program_recheck, .measure = bk_program_measure, \
-    .doubts = bk_program_doubts, .describe = bk_program_describe
+    .doubts = bk_program_doubts, .sketch = bk_program_sketch, .describe = bk_program_describe
 
 const BkKind bk_kind_com = {
     .name = "com",

@@ -40,6 +40,9 @@ void bk_program_find_strings(const BkNode *node, BkProgramFile *program, BkChars
 /* The last to start at or before the address, if it holds it; or NULL. */
 const BkFoundString *bk_program_string_at(const BkProgramFile *program, uint32_t address);
 
+/* The bytes after all that is loaded. */
+size_t bk_program_trailer_size(const BkProgramFile *program);
+void bk_program_sketch(const BkNode *node, BkSketch *out);
 void bk_program_write_header(const BkNode *node, GString *out);
 GString *bk_program_write_listing(const BkNode *node);
 /* Appends "DGROUP" or the like. */

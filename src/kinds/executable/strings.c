@@ -63,7 +63,7 @@ static void add_string(BkNode *node, Strings *strings, guint source) {
     BkCharset *charset = found->is_wide ? strings->wide : text->format.charset;
     g_autoptr(GString) decoded = g_string_new(NULL);
     bk_charset_decode(charset,
-                      bk_span_cut(bk_data_span(node->data), (size_t)range.first,
+                      bk_span_cut(bk_data_span(node->parent->data), (size_t)range.first,
                                   found->size - (found->is_wide ? 2 : 1)),
                       decoded);
     g_autofree char *tagged = bk_charset_tag_edges(charset, decoded->str);

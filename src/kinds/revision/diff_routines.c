@@ -110,6 +110,7 @@ static void compare(BkDiffer *differ, const BkCounterparts *pair, BkStretch old,
 
 void bk_differ_compare_routines(BkDiffer *differ, const BkCounterparts *pair) {
     const BkPairingSide *old = &pair->pairing->old, *now = &pair->pairing->now;
+    bk_differ_compare_headers(differ, pair);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     for (guint i = 0; i < old->routines->len; i++) {
         const BkRoutine *routine = bk_pairing_routine(old, i);

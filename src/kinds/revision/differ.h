@@ -17,4 +17,5 @@ void bk_differ_add_line(BkDiffer *differ, char sign, int64_t address, const char
 /* Copies the names, and takes the lines so far. */
 void bk_differ_add(BkDiffer *differ, const char *what, BkChange change, BkDiffPlace old,
                    BkDiffPlace now);
+void bk_differ_compare_headers(BkDiffer *differ, const BkCounterparts *pair);
 void bk_differ_compare_routines(BkDiffer *differ, const BkCounterparts *pair);
