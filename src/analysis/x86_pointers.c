@@ -72,6 +72,9 @@ static void follow_stored(BkExplorer *explorer) {
         if (!holds_address(analysis, address) || !bk_holds_word(analysis, address) ||
             bk_marked(analysis, address, BK_MARK_NUMBER))
             continue;
+        /* Among code that is not yet found, four bytes of instructions may spell an address. */
+        if (!is_real && !analysis->loading->has_relocations && bk_x86_may_run(analysis, address))
+            continue;
         bool is_called = is_real && address && analysis->memory[address - 1] == FAR_CALL;
         explore_if_code(explorer, pointer_at(analysis, address, true),
                         segment_of_pointer(analysis, address, true),

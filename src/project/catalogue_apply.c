@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "files/text.h"
 #include "project/catalogue.h"
+#include "project/refresh.h"
 
 typedef struct Choice {
     const char *path;
@@ -17,6 +18,8 @@ typedef struct Checker {
     GHashTable *original; /* context -> text */
     GHashTable *seen;     /* context -> BkPoEntry */
     BkDiag *diag;
+    BkPo *base;            /* as it was last generated; read when first needed */
+    GHashTable *generated; /* its context -> text */
 } Checker;
 
 static bool is_string(const BkPoEntry *entry) {
@@ -101,6 +104,32 @@ static void hand_over(Checker *checker, BkNode *node, const BkPoEntry *entry) {
     checker->project->catalogued.translated_strings++;
 }
 
+static void read_base(Checker *checker) {
+    g_autofree char *name = g_path_get_basename(checker->path);
+    const BkLedgerEntry *entry = bk_ledger_find(checker->project->ledger, name);
+    g_autofree char *text = entry && bk_hash_equal(entry->shape, checker->project->shape)
+                                ? bk_project_read_base(checker->project, entry->hash)
+                                : NULL;
+    checker->base = text ? bk_po_parse(text, name, NULL) : NULL;
+    checker->generated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; checker->base && i < checker->base->entries->len; i++) {
+        const BkPoEntry *known = bk_po_entry(checker->base, i);
+        if (known->context)
+            g_hash_table_insert(checker->generated, (char *)known->context,
+                                (char *)known->original);
+    }
+}
+
+/* Such an entry is no reason to open its node, which may take an executable's whole analysis. */
+static bool is_untouched(Checker *checker, const BkPoEntry *entry) {
+    if (*entry->translation || !entry->context ||
+        g_hash_table_contains(checker->original, entry->context))
+        return false;
+    if (!checker->generated)
+        read_base(checker);
+    return g_strcmp0(g_hash_table_lookup(checker->generated, entry->context), entry->original) == 0;
+}
+
 static bool check_entry(Checker *checker, BkPoEntry *entry) {
     BkPlace place = bk_at_line(checker->path, entry->line);
     const char *context = entry->context ? entry->context : "";
@@ -140,11 +169,17 @@ static bool check_entries(BkProject *project, const Choice *choice, BkDiag *diag
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     Checker checker = {project, choice->path, expected, nodes, original, seen, diag};
     bool ok = true;
-    for (guint i = 0; i < choice->po->entries->len; i++)
-        if (is_string(bk_po_entry(choice->po, i)))
-            ok &= check_entry(&checker, bk_po_entry(choice->po, i));
+    for (guint i = 0; i < choice->po->entries->len; i++) {
+        BkPoEntry *entry = bk_po_entry(choice->po, i);
+        if (is_string(entry) && !is_untouched(&checker, entry))
+            ok &= check_entry(&checker, entry);
+    }
+    uint64_t total = checker.base ? g_hash_table_size(checker.generated) : 0;
+    total = MAX(total, expected->entries->len);
+    bk_po_free(checker.base);
+    g_clear_pointer(&checker.generated, g_hash_table_unref);
     const BkProgress *counts = &project->catalogued;
-    uint64_t empty = expected->entries->len - counts->translated_strings - counts->fuzzy_strings;
+    uint64_t empty = total - counts->translated_strings - counts->fuzzy_strings;
     if (ok && choice->translated)
         bk_note(diag, bk_at(choice->path),
                 "%" PRIu64 " string%s translated; %" PRIu64 " fuzzy and %" PRIu64

@@ -111,7 +111,16 @@ static Run read_run(const Finder *finder, uint32_t address, bool is_wide) {
     while (run.end - address < LONGEST_STRING && !(run.is_ended = ends_at_dollar(finder, &run)) &&
            extend(finder, &run))
         continue;
-    const uint8_t *end = finder->analysis->memory + run.end;
+    const uint8_t *start = finder->analysis->memory + address,
+                  *end = finder->analysis->memory + run.end;
+    /* If one dollar sign ends it, so does the first. */
+    const uint8_t *dollar = run.is_ended ? memchr(start, '$', run.end - address) : NULL;
+    if (dollar) {
+        run = (Run){address, address, .is_ended = true};
+        while (run.end < address + (dollar - start) && extend(finder, &run))
+            continue;
+        return run;
+    }
     run.is_ended |= may_be_text(finder, run.end) && !end[0] &&
                     (!is_wide || (!end[1] && may_be_text(finder, run.end + 1)));
     return run;

@@ -51,18 +51,18 @@ static void look_for_length(const BkAnalysis *analysis, const BkFoundString *str
 static void weigh_use(const BkAnalysis *analysis, const BkFoundString *string, const BkUse *use,
                       BkFreedom *freedom) {
     uint32_t into = use->target - string->address;
-    if (into && (!use->certain || into >= string->size - (string->is_wide ? 2 : 1)))
+    if (into && ((!use->certain && use->usage > BK_USAGE_POINTER) ||
+                 into >= string->size - (string->is_wide ? 2 : 1)))
         return;
-    if (into && use->access != BK_ACCESS_READ) {
+    if (!use->certain) {
+        if (!bk_marked(analysis, use->from, BK_MARK_SETTLED))
+            tether(freedom, BK_TETHER_DOUBT, use->from);
+        look_for_length(analysis, string, use->from, freedom);
+    } else if (into && use->access != BK_ACCESS_READ) {
         freedom->inner = freedom->inner ? MIN(freedom->inner, into) : into;
         tether(freedom, BK_TETHER_INSIDE, use->from);
     } else if (use->access != BK_ACCESS_TAKE || use->usage == BK_USAGE_INDEXED) {
         tether(freedom, BK_TETHER_ACCESS, use->from);
-    } else if (!use->certain) {
-        tether(freedom,
-               bk_marked(analysis, use->from, BK_MARK_SETTLED) ? BK_TETHER_NONE : BK_TETHER_DOUBT,
-               use->from);
-        look_for_length(analysis, string, use->from, freedom);
     } else {
         freedom->references = freedom->references ? freedom->references : g_ptr_array_new();
         g_ptr_array_add(freedom->references, (BkUse *)use);
@@ -123,8 +123,7 @@ char *bk_freedom_explain(const BkFreedom *freedom, const BkNode *host, uint32_t 
         return g_strdup("no reference to it is known; note each as `pointer`");
     if (freedom->tether == BK_TETHER_DOUBT)
         return g_strdup_printf("the number at 0x%04" PRIX32
-                               " may be its address; note `%s 0x%04" PRIX32
-                               " pointer`, or `number`",
+                               " may point at it; note `%s 0x%04" PRIX32 " pointer`, or `number`",
                                freedom->culprit, node, freedom->culprit);
     g_autofree char *advice =
         g_strdup_printf("; if that does no harm, note `%s 0x%04" PRIX32 " settled`", node, address);

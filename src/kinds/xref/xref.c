@@ -106,7 +106,8 @@ static void add_unresolved(BkXref *xref, const BkReferrer *referrer, uint32_t ad
 
 void bk_xref_add_unresolved(BkXref *xref, const BkReferrer *referrer) {
     const BkAnalysis *analysis = referrer->code ? referrer->code->analysis : NULL;
-    for (uint32_t address = 0; analysis && address < analysis->end; address++) {
+    for (uint32_t address = analysis ? analysis->first : 0; analysis && address < analysis->end;
+         address++) {
         uint32_t marks = analysis->marks[address];
         if ((marks & BK_MARK_START) && (marks & (BK_MARK_UNRESOLVED | BK_MARK_BLIND)))
             add_unresolved(xref, referrer, address, marks & BK_MARK_UNRESOLVED ? "jump" : "access");
