@@ -71,12 +71,11 @@ static void weigh_use(const BkAnalysis *analysis, const BkFoundString *string, c
     }
 }
 
-/* In memory that can be written, it may be the first of a list. */
+/* It may be the first of an array. */
 static void weigh_neighbour(const BkProgramFile *program, guint index, BkFreedom *freedom) {
     const BkFoundString *string = bk_program_string(program, index);
     if (index + 1 < program->strings->len && !freedom[1].references && !freedom[1].tether &&
-        string[1].address - (string->address + string->size) < LONGEST_ALIGNMENT &&
-        bk_executable_section(program->executable, string->address)->is_writable)
+        string[1].address - (string->address + string->size) < LONGEST_ALIGNMENT)
         tether(freedom, BK_TETHER_NEIGHBOUR, string[1].address);
 }
 
