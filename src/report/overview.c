@@ -38,8 +38,12 @@ static void write_progress(const BkReport *report, GString *out) {
     write_meter(out, "Named", done->named_labels, done->labels, "labels");
     write_meter(out, "Commented", commented, labels, "labels");
     write_meter(out, "Translated", done->translated_strings, done->strings, "strings");
-    write_meter(out, "Position-independent", addresses, addresses + state->possible_address_count,
-                "addresses");
+    if (done->numbers)
+        write_meter(out, "Position-independent", done->settled_numbers, done->numbers,
+                    "doubtful numbers");
+    else
+        write_meter(out, "Position-independent", addresses,
+                    addresses + state->possible_address_count, "addresses");
     bk_project_state_free(state);
 }
 
