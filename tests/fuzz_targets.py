@@ -1,4 +1,4 @@
-"""What is fuzzed, and from which samples. tests/fuzz/fuzz.h explains the three kinds of harness."""
+"""What is fuzzed, and from which samples. tests/fuzz/fuzz.h explains the kinds of harness."""
 
 import os
 import shutil
@@ -105,6 +105,28 @@ def disks():
     write("a.nhd", b"T98HDDIMAGE.R0".ljust(272, b"\0") + struct.pack("<2I3H", 286, 3, 1, 8, 512) + hard)
 
 
+def disk_changes():
+    disks()
+    bunkai("unpack", "a.hdi", "-o", "work")
+    write("work/files/a.hdi/NEW/B.TXT", b"b" * 600)
+    write("work/files/a.hdi.changes.txt", "# Mine\nadd NEW/B.TXT\nremove sub\\*\nremove a.txt\n")
+
+
+def kerning():
+    """A GPOS table with one list of pairs and one table of classes."""
+    head = [1, 0, 0, 10, 24, 1, 0x6B65, 0x726E, 8, 0, 1, 0, 1, 4, 2, 0, 2, 10, 34]
+    pairs = [1, 18, 4, 0, 1, 12, 1, 2, 5, 1, 1, 1]
+    classes = [2, 20, 4, 0, 30, 38, 2, 1, 0, 7, 2, 1, 3, 4, 0, 1, 3, 1, 1, 2, 1, 1, 1, 0]
+    write("gpos", b"".join(word.to_bytes(2, "big") for word in head + pairs + classes))
+
+
+def mame():
+    notes()
+    bunkai("mame", "comments", "work", "-o", "ours.cmt")
+    write("a.cmt", Path("ours.cmt").read_text().replace("32768", "255").replace("greeting", "&lt;rest&gt;"))
+    write("a.log", "0000: ld   sp,$F000\r\nA=00: 0003: ld   hl,($0080)\n\n   (loops for 9 instructions)\n0006: ca")
+
+
 def clock_tower():
     generator = clocktower.Generator(1, 24)
     for _ in range(24):
@@ -182,6 +204,9 @@ TARGETS = {
     "midi": parser("midi", members("th06/紅魔郷MD.DAT"), "members/th06_01.mid", "members/*.mid"),
     "patch": Target(patches, "parse patch game/game.bin", "a.ips a.bps", tries_memory=True),
     "bundle": Target(bundles, "parse bundle a.zip", "a.zip a.7z", tries_memory=True),
+    "kerning": parser("kerning", kerning, "gpos"),
+    "mame-trace": Target(mame, "mame a.log", "a.log"),
+    "mame-comments": Target(mame, "mame a.cmt", "a.cmt"),
     "pc98-archive": Target(archives("th01", "th02", "th03"), "game a.dat a.dat", "th*.dat"),
     "pbg-archive": Target(archives("th06", "th07", "th08", "th10", "th14"), "game a.dat a.dat", "th*.dat"),
     "twilight-archive": Target(archives("th075", "th105", "megamari", "th175"), "game a.dat a.dat", "??*.dat"),
@@ -202,6 +227,7 @@ TARGETS = {
     "edited-records": edit(small, "work/files/game.bin/enemies.csv"),
     "edited-text": edit(small, "work/translation.po"),
     "edited-script": edit(clock_tower, "work/files/CT.ADO.script"),
+    "disk-changes": edit(disk_changes, "work/files/a.hdi.changes.txt"),
     "shard": edit(shards, "1.json", "rng merge 1.json 2.json"),
     "inputs": edit(tombo, "inputs.txt", "run tombo --profile vulgus --frames 2 --inputs inputs.txt"),
 }

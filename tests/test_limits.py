@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from support import SANITIZED, bunkai, run, write
+from support import DATA, SANITIZED, bunkai, run, write
 from touhou import SAMPLES
 
 MIB = 1 << 20
@@ -98,6 +98,23 @@ def script(size):
     return profile("files: {game.bin: {kind: script, bytecode: a}}\nbytecodes: {a: {head: {opcode: u8}, opcodes: {0: nop}}}", size)
 
 
+def crowded_disk():
+    """A volume whose two root entries are folders of 65,536 empty files each."""
+    boot = struct.pack("<3s8xHBHBHHBH", b"\xeb\0\0", 512, 64, 1, 1, 16, 3 + 128 * 64, 0xF8, 1).ljust(512, b"\0")
+    links = [0xFF8, 0xFFF, *(0xFFF if n in (65, 129) else n + 1 for n in range(2, 130))]
+    fat = sum(link << 12 * n for n, link in enumerate(links)).to_bytes(512, "little")
+    entry = struct.Struct("<11sB14xHI").pack
+    root = (entry(b"A".ljust(11), 0x10, 2, 0) + entry(b"B".ljust(11), 0x10, 66, 0)).ljust(512, b"\0")
+    files = b"".join(entry(b"%-11d" % n, 0, 0, 0) for n in range(2 << 16))
+    return "archive", "list", write("a.img", boot + fat + root + files)
+
+
+def labels(count):
+    each = ", ".join(f"a{n}: {{text: a, id: 48, cells: 1}}" for n in range(count))
+    text = f"files: {{gaiji.bft: {{kind: gaiji, labels: {{{each}}}}}}}"
+    return "unpack", DATA / "pc98/gaiji.bft", "-o", "work", "--profile", write("game.yaml", text)
+
+
 def doubling_calls():
     return "void f0(void) { seed = seed * 5 + 1; }\n" + "".join(f"void f{n + 1}(void) {{ f{n}(); f{n}(); }}\n" for n in range(40))
 
@@ -106,6 +123,8 @@ LIMITS = {
     "files": (many_files, "100000 files"),
     "folders": (deep_folders, "32 deep"),
     "zip": (large_zip, "4 GiB"),
+    "disk": (crowded_disk, "100000 files"),
+    "labels": (lambda: labels(1001), "1000 labels"),
     "containers": (lambda: nested_archives(b"x", ["th105"] * 17), "16 deep"),
     "expansion": (lambda: nested_archives(b"\xff" * MIB, ["th02", "th02"]), "1024 times"),
     "region": (lambda: profile("files: {game.bin: {region: a}}\nregions: {a: {size: 0x40000001}}"), "1 GiB"),

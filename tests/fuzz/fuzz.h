@@ -4,6 +4,7 @@
  *     parse PARSER SAMPLE       a parser reads it; SAMPLE is what it patches or is merged with
  *     game GAME FILE [PROFILE]  it stands in for a file of a game, which is taken apart and rebuilt
  *     command FILE WORD...      it is saved as FILE, and a command of bunkai is run
+ *     mame FILE                 it is saved as FILE, a trace or comments, and read
  */
 #pragma once
 
@@ -16,6 +17,8 @@ void fuzz_parser(const char *name, BkData *input, BkData *sample, BkDiag *diag);
 /* `profile` may be NULL. */
 void fuzz_game(const char *path, const char *file, const char *profile, BkData *input,
                BkDiag *diag);
+
+void fuzz_mame(const char *path, BkDiag *diag);
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -6,6 +6,7 @@
 #include "files/bmp.h"
 #include "files/bundle.h"
 #include "files/csv.h"
+#include "files/kerning.h"
 #include "files/png.h"
 #include "files/po.h"
 #include "files/text.h"
@@ -93,6 +94,11 @@ static void read_picture(const Input *in, BkDiag *diag) {
     bk_picture_free(bk_png_decode(in->bytes, NAME, diag));
 }
 
+static void read_kerning(const Input *in, G_GNUC_UNUSED BkDiag *diag) {
+    bk_gpos_kerning(in->bytes, 1, 2);
+    bk_gpos_kerning(in->bytes, 3, 1);
+}
+
 static void read_riff(const Input *in, BkDiag *diag) {
     BkWav wav;
     if (bk_is_wav(in->data) && bk_wav_read(in->data, NAME, &wav, diag))
@@ -150,6 +156,7 @@ static const struct {
     {"midi", read_midi},
     {"patch", read_patch},
     {"bundle", read_bundle},
+    {"kerning", read_kerning},
 };
 
 void fuzz_parser(const char *name, BkData *input, BkData *sample, BkDiag *diag) {

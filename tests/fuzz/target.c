@@ -15,7 +15,7 @@ int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, char ***argv) {
     g_log_set_default_handler(abort_on_warning, NULL);
     for (words = *argv; *words && strcmp(*words++, FUZZ_SEPARATOR) != 0;)
         continue;
-    g_assert_cmpuint(g_strv_length(words), >=, 3);
+    g_assert_cmpuint(g_strv_length(words), >=, 2);
     return 0;
 }
 
@@ -33,6 +33,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fuzz_parser(words[1], input, sample, diag);
     } else if (strcmp(words[0], "game") == 0) {
         fuzz_game(words[1], words[2], words[3], input, diag);
+    } else if (strcmp(words[0], "mame") == 0) {
+        save(words[1], bytes, size);
+        fuzz_mame(words[1], diag);
     } else {
         save(words[1], bytes, size);
         g_assert_cmpint(cli_dispatch(words + 2), !=, 2);
