@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = "base files codec link cpu analysis machine rng project kinds run gfx report".split()
+LAYERS = "base files codec link cpu analysis machine rng project kinds scan run gfx report".split()
 INCLUDE = re.compile(r'#include "([^"/]+)/')
 PRINT_OR_EXIT = re.compile(r"(?<![\w.>])(printf|puts|g_print|g_printerr|exit|abort)\(|\bstd(out|err)\b")
 
