@@ -1,9 +1,15 @@
 project('bunkai', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
-        default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
+        default_options: ['warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')
+# Clang builds the fuzzer and the Windows program.
+oldest = {'gcc': '16', 'clang': '22'}.get(cc.get_id(), '')
+if oldest == '' or cc.version().version_compare('<' + oldest)
+  error('bunkai is written in C23, and needs GCC 16 or Clang 22; found', cc.get_id(), cc.version())
+endif
+# Meson's own c_std option knows c23 only from 1.4, which is newer than Debian's.
 add_project_arguments(
-  '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
+  '-std=c23', '-D_GNU_SOURCE', '-D_FILE_OFFSET_BITS=64',
   cc.get_supported_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wpointer-arith', '-Wshadow',
     '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
@@ -45,7 +51,8 @@ endforeach
 
 libbunkai = static_library(
   'bunkai', sources['src'], generated['kinds'], generated['embed'],
-  c_args: '-DBK_VERSION="@0@"'.format(meson.project_version()),
+  c_args: ['-DBK_VERSION="@0@"'.format(meson.project_version()),
+           '--embed-dir=' + meson.project_source_root()],
   include_directories: ['include', 'src'], dependencies: libraries, gnu_symbol_visibility: 'hidden')
 
 # The public headers need no other library's, so neither does the pkg-config file.

@@ -3,19 +3,19 @@
 
 const CliOption cli_json_options[] = {
     {"json", CLI_FLAG, NULL, "print the result as JSON"},
-    {0},
+    {},
 };
 
 const CliOption cli_jobs_options[] = {
     {"jobs", CLI_NUMBER, "N", "threads to use; all cores by default", .limits = {1, 256}},
-    {0},
+    {},
 };
 
 const CliOption cli_project_options[] = {
     {"game", CLI_TEXT, "PATH", "where the original now is"},
     {"lang", CLI_TEXT, "CODE", "which translation to use, if there are several"},
     {"with", CLI_TEXT, "NAME", "apply a patch that the profile offers", CLI_REPEATS},
-    {0},
+    {},
 };
 
 const CliOption cli_program_options[] = {
@@ -23,7 +23,7 @@ const CliOption cli_program_options[] = {
     {"load", CLI_NUMBER, "ADDR", "the address of its first byte; 0 by default"},
     {"entry", CLI_NUMBER, "ADDR", "where it starts to run; the load address by default",
      CLI_REPEATS},
-    {0},
+    {},
 };
 
 BkProjectOptions cli_project(Cli *cli) {
@@ -35,7 +35,7 @@ BkProjectOptions cli_project(Cli *cli) {
 }
 
 BkSubject cli_subject(Cli *cli, size_t index, BkSubject game) {
-    BkSubject subject = bk_is_project(cli_argument(cli, index)) ? (BkSubject){0} : game;
+    BkSubject subject = bk_is_project(cli_argument(cli, index)) ? (BkSubject){} : game;
     subject.project = (BkProjectOptions){cli_argument(cli, index), .work = cli_work(cli)};
     return subject;
 }

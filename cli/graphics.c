@@ -6,7 +6,7 @@ const CliOption cli_pose_options[] = {
     {"flip-x", CLI_FLAG, NULL, "mirror it left to right"},
     {"flip-y", CLI_FLAG, NULL, "mirror it top to bottom"},
     {"scale", CLI_NUMBER, "N", "enlarge it", .limits = {1, 16}},
-    {0},
+    {},
 };
 
 const CliOption cli_destination_options[] = {
@@ -14,7 +14,7 @@ const CliOption cli_destination_options[] = {
     {"name", CLI_TEXT, "NAME", "starts every file name and symbol"},
     {"first-tile", CLI_NUMBER, "N", "the number that the first tile will have"},
     {"first-palette", CLI_NUMBER, "N", "the number that the first palette will have"},
-    {0},
+    {},
 };
 
 bool cli_pose(Cli *cli, BkPose *pose) {

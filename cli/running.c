@@ -2,7 +2,7 @@
 
 const CliOption cli_source_options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "the board of a game; recognised by default"},
-    {0},
+    {},
 };
 
 bool cli_run_source(Cli *cli, GPtrArray *keep, BkRunSource *source) {

@@ -14,7 +14,7 @@ def test_the_manual_page_has_every_command():
 
 @pytest.mark.parametrize("line, offers", [
     ("unp", "unpack"),
-    ("archive ", "create extract list replace"),
+    ("archive ", "add create extract list remove replace"),
     ("archive extract a.dat --fo", "--force"),
     ("build --pa", "--patch"),
     ("build work --patch ", ""),

@@ -205,8 +205,8 @@ def c_source(seed, count):
 def clang(name, source, *options, link=()):
     """Returns the addresses of the routines' bytes and of the filler between them, by lld's map."""
     Path(f"{name}.c").write_text(source)
-    subprocess.run(["clang", "--target=i686-pc-windows-msvc", "-ffunction-sections", *options, "-c", f"{name}.c", "-o", f"{name}.obj"], check=True)
-    subprocess.run(["lld-link", "/nodefaultlib", "/entry:start", "/subsystem:console", "/opt:noref,noicf", f"/lldmap:{name}.map",
+    subprocess.run(["clang-22", "--target=i686-pc-windows-msvc", "-ffunction-sections", *options, "-c", f"{name}.c", "-o", f"{name}.obj"], check=True)
+    subprocess.run(["lld-link-22", "/nodefaultlib", "/entry:start", "/subsystem:console", "/opt:noref,noicf", f"/lldmap:{name}.map",
                     f"/out:{name}", f"{name}.obj", *link], check=True)
     code = set()
     for address, size in re.findall(r"^(\w{8}) (\w{8}) .*:\(\.text\)$", Path(f"{name}.map").read_text(), re.M):

@@ -34,10 +34,9 @@ def registry(inputs: list[Path], header: str, c_type: str, table: str) -> str:
 def embed(inputs: list[Path]) -> str:
     arrays, entries = "", ""
     for number, name in enumerate(relative(inputs)):
-        data = (ROOT / name).read_bytes()
-        arrays += f"static const uint8_t file{number}[] = {{{','.join(map(str, data + bytes(1)))}}};\n"
-        entries += f'{{"{name}", {{file{number}, {len(data)}}}}},\n'
-    return f'#include "base/resources.h"\n{arrays}const BkResource bk_resources[] = {{\n{entries}{{0}}}};\n'
+        arrays += f'static const uint8_t file{number}[] = {{\n#embed "{name}" suffix(,)\n0}};\n'
+        entries += f'{{"{name}", {{file{number}, sizeof file{number} - 1}}}},\n'
+    return f'#include "base/resources.h"\n{arrays}const BkResource bk_resources[] = {{\n{entries}{{}}}};\n'
 
 
 def main(action: str, *arguments: str) -> None:

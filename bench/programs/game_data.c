@@ -31,7 +31,7 @@ static void add_sheet(GRand *random, GByteArray *out) {
 
 /* A chord of decaying saw waves, spread between the channels, over a burst of noise. */
 static void add_note(GRand *random, GByteArray *out) {
-    double steps[VOICES], noise[2] = {0};
+    double steps[VOICES], noise[2] = {};
     for (size_t voice = 0; voice < VOICES; voice++)
         steps[voice] = 110 * pow(2, g_rand_int_range(random, 0, 36) / 12.0) / RATE;
     for (size_t i = 0; i < 2 * NOTE_FRAMES; i++) {

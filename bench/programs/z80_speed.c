@@ -15,7 +15,7 @@ enum { FRAME = 50304, RST_10 = 0xD7, ROUNDS = 5 };
 static double run_ours(const uint8_t *image, uint64_t cycles) {
     g_autofree BkZ80Page *pages = g_new0(BkZ80Page, BK_Z80_PAGES);
     clock_t started = clock();
-    g_autoptr(BkZ80Core) core = bk_z80_core_new(&(BkZ80Hooks){0});
+    g_autoptr(BkZ80Core) core = bk_z80_core_new(&(BkZ80Hooks){});
     for (uint32_t i = 0; i < BK_Z80_PAGES; i++) {
         memcpy(pages[i].bytes, image + i * BK_Z80_PAGE_SIZE, BK_Z80_PAGE_SIZE);
         bk_z80_core_map(core, (uint8_t)i, &pages[i]);

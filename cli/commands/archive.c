@@ -4,24 +4,24 @@
 static const CliOption reading_options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "the game, if the archive's contents do not tell"},
     {"names", CLI_TEXT, "FILE", "more names for hashed members, one on each line"},
-    {0},
+    {},
 };
 
 static const CliOption extract_options[] = {
     {"output", CLI_TEXT, "DIR", "the folder to write to", CLI_REQUIRED},
     {"force", CLI_FLAG, NULL, "also replace files there that differ"},
-    {0},
+    {},
 };
 
 static const CliOption output_options[] = {
     {"output", CLI_TEXT, "ARCHIVE", "the archive to write", CLI_REQUIRED},
-    {0},
+    {},
 };
 
 static const CliOption create_options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "the game, which gives the format and the keys"},
     {"format", CLI_TEXT, "NAME", "or only the format, such as pbg4"},
-    {0},
+    {},
 };
 
 static BkArchiveOptions archive_at(Cli *cli, const char *path) {

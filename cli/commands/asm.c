@@ -3,7 +3,7 @@
 
 static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE", "the binary to write", CLI_REQUIRED},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

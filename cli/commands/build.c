@@ -5,7 +5,7 @@ static const CliOption options[] = {
     {"patch", CLI_TEXT, "FILE", "write a .bps or .ips patch; FILE.<name>.bps if several changed"},
 
     {"force", CLI_FLAG, NULL, "also replace files in OUT that this project did not write"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

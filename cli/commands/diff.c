@@ -7,7 +7,7 @@ static const CliOption options[] = {
     {"node", CLI_TEXT, "PATH", "look only in this node"},
     {"full", CLI_FLAG, NULL, "also print the lines of what was added or removed"},
     {"shared", CLI_FLAG, NULL, "list the routines that both have instead"},
-    {0},
+    {},
 };
 
 static json_t *place_to_json(BkDiffPlace place) {

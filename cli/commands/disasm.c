@@ -4,7 +4,7 @@
 static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE.asm", "the listing to write; standard output by default"},
     {"profile", CLI_TEXT, "NAME-or-FILE", "list the first code node of this profile"},
-    {0},
+    {},
 };
 
 static void print_json(const BkDisassembly *result) {

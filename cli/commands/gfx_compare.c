@@ -2,7 +2,7 @@
 
 static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE.png", "write A in grey, with the differences in magenta"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

@@ -10,7 +10,7 @@ static const CliOption options[] = {
      .limits = {1, 4096}},
     {"pad", CLI_FLAG, NULL, "give each cell, or each tile of a node, target tiles of its own"},
     {"whole", CLI_FLAG, NULL, "take all the maps that this one joins"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

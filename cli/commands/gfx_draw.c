@@ -3,7 +3,7 @@
 static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE.png", "the picture to write", CLI_REQUIRED},
     {"whole", CLI_FLAG, NULL, "draw all the maps that this one joins"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

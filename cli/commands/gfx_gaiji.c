@@ -13,7 +13,7 @@ static const CliOption options[] = {
     {"reserve", CLI_TEXT, "ID..ID", "leave these gaiji alone too", CLI_REPEATS},
     {"output", CLI_TEXT, "DIR", "the folder for the new font, the strings and the previews"},
     {"format", CLI_TEXT, "csv|c|asm", "how to write the strings; csv by default"},
-    {0},
+    {},
 };
 
 static json_t *string_json(const BkGaijiString *string) {

@@ -3,7 +3,7 @@
 static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE.png", "the picture to write", CLI_REQUIRED},
     {"latch", CLI_TEXT, "NAME=VALUE", "set what no dump holds, such as flip=1", CLI_REPEATS},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

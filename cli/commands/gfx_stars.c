@@ -7,7 +7,7 @@ static const CliOption options[] = {
     {"output", CLI_TEXT, "FILE.png-or-DIR", "draw the field; with --to, the folder for the data"},
     {"frames", CLI_NUMBER, "N", "animate this many frames, as APNG", .limits = {1, 1000000}},
     {"to", CLI_TEXT, "TARGET", "rebuild the field from this machine's sprites: neogeo"},
-    {0},
+    {},
 };
 
 static const CliOption sheet_options[] = {
@@ -21,7 +21,7 @@ static const CliOption sheet_options[] = {
     {"phase", CLI_NUMBER, "N", "steps until the other restores an entry; 127 by default",
      .limits = {1, 0xFFFF}},
     {"steps", CLI_NUMBER, "N", "steps in a frame; 5 by default", .limits = {1, 0xFFFF}},
-    {0},
+    {},
 };
 
 static bool print_list(Cli *cli, const BkStarOptions *stars) {

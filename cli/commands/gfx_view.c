@@ -13,7 +13,7 @@ static const CliOption options[] = {
     {"palette-format", CLI_TEXT, "FORMAT", "how such a file stores colours"},
     {"palette-offset", CLI_NUMBER, "N", "where they start in it", .limits = {0, INT64_MAX}},
     {"set", CLI_NUMBER, "N", "which run of the palette's colours to use"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

@@ -5,7 +5,7 @@
 static const CliOption comments_options[] = {
     {"output", CLI_TEXT, "SET.cmt", "the file; MAME reads comments/SET.cmt", CLI_REQUIRED},
     {"set", CLI_TEXT, "NAME", "MAME's name for the game; that of the file by default"},
-    {0},
+    {},
 };
 
 static bool run_comments(Cli *cli) {
@@ -32,7 +32,7 @@ static const CliOption script_options[] = {
     {"watch", CLI_TEXT, "ADDR[..ADDR]:rw", "log reads (r), writes (w) or executions (x)",
      CLI_REPEATS},
     {"break", CLI_TEXT, "ADDR", "stop before this instruction; or as for --watch", CLI_REPEATS},
-    {0},
+    {},
 };
 
 static bool run_script(Cli *cli) {
@@ -58,7 +58,7 @@ const CliCommand cli_command_mame_script = {
 
 static const CliOption import_options[] = {
     {"cpu-tag", CLI_TEXT, "NAME", "the processor that was traced; maincpu by default"},
-    {0},
+    {},
 };
 
 static bool run_import(Cli *cli) {

@@ -15,7 +15,7 @@ static const CliOption options[] = {
     {"fade", CLI_TEXT, "SECONDS", "then fade out; without --loops, after two"},
     {"split", CLI_FLAG, NULL, "write the intro as NAME and the loop as NAME.loop, for thcrap"},
     {"force", CLI_FLAG, NULL, "also replace files there that differ"},
-    {0},
+    {},
 };
 
 static bool write_out(void *stream, const uint8_t *bytes, size_t size) {

@@ -3,7 +3,7 @@
 const CliOption cli_music_options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "the profile to use; recognised by default"},
     {"names", CLI_TEXT, "FILE", "more names for hashed members, one on each line"},
-    {0},
+    {},
 };
 
 BkMusicOptions cli_music(Cli *cli) {

@@ -6,7 +6,7 @@ static const CliOption options[] = {
     {"loop-end", CLI_NUMBER, "FRAME", "the first frame after it; the end of FILE by default",
      .limits = {1, UINT32_MAX}},
     {"force", CLI_FLAG, NULL, "also replace files there that differ"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

@@ -4,12 +4,12 @@
 static const CliOption create_options[] = {
     {"output", CLI_TEXT, "PATCH", "the patch to write; .bps or .ips picks the format",
      CLI_REQUIRED},
-    {0},
+    {},
 };
 
 static const CliOption apply_options[] = {
     {"output", CLI_TEXT, "NEW", "the patched file to write", CLI_REQUIRED},
-    {0},
+    {},
 };
 
 static bool create(Cli *cli) {

@@ -5,7 +5,7 @@ static const CliOption options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "the profile of FROM, if that is a game"},
     {"game", CLI_TEXT, "PATH", "where the original of TO now is"},
     {"dry-run", CLI_FLAG, NULL, "report, but write nothing"},
-    {0},
+    {},
 };
 
 static json_t *count_to_json(BkPortCount count) {

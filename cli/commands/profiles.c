@@ -3,7 +3,7 @@
 
 static const CliOption options[] = {
     {"keys", CLI_FLAG, NULL, "describe every key that a profile can have, and every note"},
-    {0},
+    {},
 };
 
 static void print_list(bool as_json) {

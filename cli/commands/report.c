@@ -6,7 +6,7 @@ static const CliOption options[] = {
     {"output", CLI_TEXT, "OUT", "the folder to write the site to", CLI_REQUIRED},
     {"against", CLI_TEXT, "OTHER", "add the differences from this revision, a project or a game"},
     {"force", CLI_FLAG, NULL, "also replace files in OUT that no report wrote"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

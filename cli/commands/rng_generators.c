@@ -7,29 +7,29 @@
 
 static const CliOption seed_options[] = {
     {"seed", CLI_TEXT, "N", "the state to start from; 1 by default, but 0 for galaxian"},
-    {0},
+    {},
 };
 
 static const CliOption sequence_options[] = {
     {"count", CLI_NUMBER, "N", "how many outputs; 10 by default"},
     {"skip", CLI_NUMBER, "N", "jump this far first", .limits = {INT64_MIN, INT64_MAX}},
-    {0},
+    {},
 };
 
 static const CliOption jump_options[] = {
     {"steps", CLI_NUMBER, "N", "how far; back if negative", CLI_REQUIRED, {INT64_MIN, INT64_MAX}},
-    {0},
+    {},
 };
 
 static const CliOption taps_options[] = {
     {"fibonacci", CLI_FLAG, NULL, "masks for the Fibonacci form, not the Galois form"},
     {"count", CLI_NUMBER, "N", "stop after this many; 4096 by default", .limits = {1, INT64_MAX}},
-    {0},
+    {},
 };
 
 static const CliOption recover_options[] = {
     {"modulo", CLI_NUMBER, "N", "the outputs were seen modulo this", .limits = {2, 32768}},
-    {0},
+    {},
 };
 
 /* Numbers are printed as they come, one a line or as the one member of a JSON object. */

@@ -7,7 +7,7 @@ static const CliOption trial_options[] = {
     {"param", CLI_TEXT, "NAME=A..B", "the values of a parameter of trial()", CLI_REPEATS},
     {"max-steps", CLI_NUMBER, "N", "loop passes after which a trial hangs; 100000 by default",
      .limits = {1, 1000000000}},
-    {0},
+    {},
 };
 
 static const CliOption sweep_options[] = {
@@ -19,19 +19,19 @@ static const CliOption sweep_options[] = {
     {"resume", CLI_FLAG, NULL, "with --where: list only what an interrupted run did not"},
     {"portable", CLI_FLAG, NULL, "do without AVX2"},
     {"no-automaton", CLI_FLAG, NULL, "do not turn loops into tables"},
-    {0},
+    {},
 };
 
 static const CliOption result_options[] = {
     {"output", CLI_TEXT, "FILE.json", "write the JSON to a file"},
     {"csv", CLI_TEXT, "FILE", "write the histograms as CSV"},
     {"svg", CLI_TEXT, "FILE", "draw the histograms"},
-    {0},
+    {},
 };
 
 static const CliOption run_options[] = {
     {"seed", CLI_TEXT, "N", "the seed to start from", CLI_REQUIRED},
-    {0},
+    {},
 };
 
 static volatile sig_atomic_t interrupted;
@@ -48,7 +48,7 @@ typedef struct Printer {
 } Printer;
 
 /* Whatever a checkpoint counts as listed must have left the buffer. */
-static bool should_stop(G_GNUC_UNUSED void *printer) {
+static bool should_stop([[maybe_unused]] void *printer) {
     fflush(stdout);
     return interrupted;
 }

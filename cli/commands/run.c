@@ -23,7 +23,7 @@ static const CliOption options[] = {
     {"limit", CLI_NUMBER, "CYCLES", "give up on --call after this many; 10^9 by default",
      .limits = {1, INT64_C(1) << 48}},
     {"no-evidence", CLI_FLAG, NULL, "do not add to a project's evidence.txt"},
-    {0},
+    {},
 };
 
 static const char *access_name(BkProbeAccess access) {
@@ -126,7 +126,7 @@ static void print_culprit(const BkHit *hit) {
     printf("$%04X", hit->pc);
 }
 
-static void print_hit(G_GNUC_UNUSED void *user, const BkHit *hit) {
+static void print_hit([[maybe_unused]] void *user, const BkHit *hit) {
     printf("frame %" PRId64 ": $%04X ", hit->frame, hit->address);
     print_culprit(hit);
     printf(": $%02X\n", hit->value);

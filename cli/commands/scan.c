@@ -10,7 +10,7 @@ static const CliOption options[] = {
     {"profile-out", CLI_TEXT, "FILE.yaml", "write the findings as a starter profile"},
     {"force", CLI_FLAG, NULL, "replace that profile and its tables"},
     {"all", CLI_FLAG, NULL, "print every finding, not only a file's largest of each kind"},
-    {0},
+    {},
 };
 
 static void print_json(const BkScanResult *result) {
@@ -59,7 +59,7 @@ static void print_file(const BkScannedFile *file, bool all) {
         g_strdup_printf("%s, %" PRIu64 " bytes: %s", file->path, file->size, file->verdict);
     g_autoptr(GPtrArray) by_size = g_ptr_array_new();
     g_autofree bool *shown = g_new0(bool, file->finding_count + 1);
-    size_t counts[BK_FOUND_MATCH + 1] = {0}, hidden = 0;
+    size_t counts[BK_FOUND_MATCH + 1] = {}, hidden = 0;
     for (size_t i = 0; i < file->finding_count; i++)
         g_ptr_array_add(by_size, (BkFinding *)&file->findings[i]);
     g_ptr_array_sort(by_size, compare_sizes);

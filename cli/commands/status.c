@@ -4,7 +4,7 @@ enum { MOST_LISTED = 20 };
 
 static const CliOption options[] = {
     {"all", CLI_FLAG, NULL, "list every number that may be an address, not just the first 20"},
-    {0},
+    {},
 };
 
 static json_t *possible_addresses(const BkProjectState *state) {

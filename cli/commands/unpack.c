@@ -6,7 +6,7 @@ static const CliOption options[] = {
     {"game", CLI_TEXT, "PATH", "when unpacking a project again: where the original now is"},
     {"lang", CLI_TEXT, "CODE", "keep a translation for this language, such as de"},
     {"upgrade", CLI_FLAG, NULL, "take the newer profile or a changed original, keeping the edits"},
-    {0},
+    {},
 };
 
 static bool run(Cli *cli) {

@@ -8,7 +8,7 @@ static const CliOption options[] = {
      .limits = {1, 0xFFFF}},
     {"inputs", CLI_TEXT, "FILE", "hold buttons from lines such as '60..65 left fire'"},
     {"random", CLI_NUMBER, "SEED", "without --inputs, the seed of the random player"},
-    {0},
+    {},
 };
 
 static void print_json(const BkProjectState *state) {
@@ -21,7 +21,7 @@ static void print_json(const BkProjectState *state) {
 }
 
 static void print_table(const BkProjectState *state) {
-    size_t counts[BK_GRADE_FAILED + 1] = {0};
+    size_t counts[BK_GRADE_FAILED + 1] = {};
     for (const BkNodeState *node = state->nodes; node < state->nodes + state->node_count; node++) {
         printf("%-10s  %-8s  %s%s\n", bk_grade_name(node->grade), node->kind, node->path,
                node->edited ? " (edited)" : "");

@@ -9,7 +9,7 @@ static const CliOption options[] = {
     {"unresolved", CLI_FLAG, NULL, "list what could not be resolved, instead of counting it"},
     {"node", CLI_TEXT, "PATH", "look only in this node"},
     {"profile", CLI_TEXT, "NAME-or-FILE", "the profile of a game that is not unpacked"},
-    {0},
+    {},
 };
 
 typedef struct Limit {

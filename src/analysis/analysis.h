@@ -52,7 +52,7 @@ typedef enum BkUseForm {
 } BkUseForm;
 
 /* What x86 code does with a number; the earlier, the likelier it is an address. */
-typedef enum BkUsage {
+typedef enum BkUsage : uint8_t {
     BK_USAGE_PLAIN,
     BK_USAGE_PRINTED, /* by DOS, up to a dollar sign */
     BK_USAGE_INDEXED,
@@ -76,7 +76,7 @@ typedef struct BkUse {
     int32_t bias;
     /* x86 only. */
     uint8_t width; /* bytes read or written */
-    uint8_t usage; /* BkUsage */
+    BkUsage usage;
 } BkUse;
 
 typedef struct BkUses {

@@ -9,7 +9,7 @@ enum { BK_FIELD_KEY = 0x10000, BK_KEY_COUNT = BK_FIELD_KEY + 512 };
 
 /* An inline argument or other plain data, which no guess may take for code.
  * Past what a BkMark can hold. */
-#define BK_MARK_ARGUMENT (UINT32_C(1) << 31)
+constexpr uint32_t BK_MARK_ARGUMENT = UINT32_C(1) << 31;
 
 /* The start of a straight run, and how it was reached. */
 typedef struct BkPath BkPath;

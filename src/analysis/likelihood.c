@@ -30,7 +30,7 @@ void bk_model_free(BkModel *model) {
 
 void bk_model_learn(BkModel *model) {
     const BkAnalysis *analysis = model->analysis;
-    uint32_t *forms = model->counts, pages[256] = {0}, total = 0, addresses = 0, previous = 0;
+    uint32_t *forms = model->counts, pages[256] = {}, total = 0, addresses = 0, previous = 0;
     memset(model->counts, 0, sizeof model->counts);
     memset(model->followers, 0, sizeof model->followers);
     memset(model->operands, 0, sizeof model->operands);
@@ -87,7 +87,7 @@ static float data_score(const BkModel *model, uint32_t address) {
     for (uint32_t i = 1; i <= MIN(back, 2); i++)
         chance += (*(at - i) == *at ? 0.06F : 0) + (ABS(*(at - i) - *at) <= 4 ? 0.07F / 9 : 0);
     /* Among bytes that never repeat, as in packed data, one is as likely as another. */
-    uint64_t seen[4] = {0};
+    uint64_t seen[4] = {};
     uint32_t distinct = 0;
     for (uint32_t i = 1; i <= back; i++) {
         distinct += !(seen[*(at - i) / 64] >> *(at - i) % 64 & 1);

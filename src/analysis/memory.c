@@ -167,7 +167,7 @@ BkByte bk_read_through(BkStepper *stepper, BkWord pointer, int32_t offset, int32
         stepper->read_base = pointer.high;
     }
     if (known && own && (tags & (BK_TAG_VARIED | BK_TAG_RETURN)))
-        return (BkByte){{0},
+        return (BkByte){{},
                         (uint16_t)address,
                         analysis->memory[address],
                         (uint8_t)(BK_TAG_STORED | (tags & BK_TAG_VARIED))};

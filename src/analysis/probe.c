@@ -156,7 +156,7 @@ static void run(Probe *probe, const BkStepper *from, uint32_t address, const BkS
             probe->unfinished = true;
             break;
         }
-        BkWord target = {0};
+        BkWord target = {};
         explorer->inline_end = 0;
         BkTaken taken = bk_z80_step(&stepper, &instruction, &target);
         if (probe->call &&
@@ -178,7 +178,7 @@ static void run(Probe *probe, const BkStepper *from, uint32_t address, const BkS
 }
 
 void bk_probe_ahead(const BkStepper *stepper, uint32_t address) {
-    BkReturns ignored = {0};
+    BkReturns ignored = {};
     run(&(Probe){.frame = INT32_MIN / 2, .steps = AHEAD_STEPS, .nesting = 1, .returns = &ignored},
         stepper, address, stepper->state, 0);
 }

@@ -87,7 +87,7 @@ static bool run_once(const Replay *replay, BkStepper *stepper, BkEntry *entry) {
             !bk_analysis_decode(explorer->analysis, address, &instruction))
             return false;
         bool at_goal = address == replay->goal->address;
-        BkWord target = {0};
+        BkWord target = {};
         BkByte base = stepper->read_base;
         BkTaken taken = bk_z80_step(stepper, &instruction, &target);
         if (instruction.conditional && !stepper->index_decided)
@@ -211,7 +211,7 @@ static void free_table(BkTable *table) {
 /* With a constant index there is one entry; a table that follows its call has more all the same. */
 static BkTable *table_after_call(const BkStepper *stepper, BkWord word) {
     const BkAnalysis *analysis = stepper->explorer->analysis;
-    BkByte top = {0};
+    BkByte top = {};
     const BkPath *path = stepper->path;
     for (size_t i = 0; i < MAX_CHAIN && path && !(top.tags & BK_TAG_RETURN);
          i++, path = path->parent)

@@ -81,8 +81,8 @@ static inline bool bk_comes_from_caller(BkByte byte) {
 }
 
 static inline BkWord bk_word_from(uint32_t value, uint8_t tag, uint32_t origin) {
-    return (BkWord){{{0}, (uint16_t)origin, (uint8_t)value, tag},
-                    {{0}, (uint16_t)origin, (uint8_t)(value >> 8), tag}};
+    return (BkWord){{{}, (uint16_t)origin, (uint8_t)value, tag},
+                    {{}, (uint16_t)origin, (uint8_t)(value >> 8), tag}};
 }
 
 /* A byte of `value` that was worked out from `a` and `b`. It keeps the origin of `a`, else of `b`.

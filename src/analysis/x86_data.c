@@ -17,7 +17,7 @@ static bool is_japanese(const uint8_t *at) {
 }
 
 static Text read_text(const uint8_t *bytes, uint32_t most) {
-    Text text = {0};
+    Text text = {};
     for (uint32_t small = 0; text.size < most && bytes[text.size] != '$';) {
         const uint8_t *at = bytes + text.size;
         if (text.size + 1 < most && is_japanese(at)) {

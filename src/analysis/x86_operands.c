@@ -50,13 +50,13 @@ static int32_t segment_of(const BkX86Stepper *stepper, const ZydisDecodedOperand
 
 static BkX86Value value_of(const BkX86Stepper *stepper, ZydisRegister name) {
     int32_t number = bk_x86_register(name);
-    return number < 0 ? (BkX86Value){0} : stepper->state->registers[number];
+    return number < 0 ? (BkX86Value){} : stepper->state->registers[number];
 }
 
 BkX86Place bk_x86_locate(const BkX86Stepper *stepper, const ZydisDecodedOperand *memory) {
     int32_t segment = segment_of(stepper, &memory->mem);
     uint32_t offset = (uint32_t)memory->mem.disp.value;
-    BkX86Place place = {0};
+    BkX86Place place = {};
     const ZydisRegister names[] = {memory->mem.base, memory->mem.index};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         BkX86Value value = value_of(stepper, names[i]);

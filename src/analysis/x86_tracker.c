@@ -127,7 +127,7 @@ static void finish(BkExplorer *explorer) {
     bk_x86_collect_uses(explorer);
 }
 
-static const BkGuess guesses[] = {{14, true}, {2.5F, true}, {2.5F}, {0}};
+static const BkGuess guesses[] = {{14, true}, {2.5F, true}, {2.5F}, {}};
 
 const BkTracker bk_x86_tracker = {
     .odds = &bk_x86_odds,

@@ -25,7 +25,7 @@ static uint32_t key_of(const ZydisDecodedOperand *operand) {
 }
 
 void bk_x86_forget_register(BkX86State *state, int32_t number) {
-    state->registers[number] = (BkX86Value){0};
+    state->registers[number] = (BkX86Value){};
     for (size_t i = 0; i < BK_X86_REGISTERS; i++)
         if (state->registers[i].source == number + 1)
             state->registers[i].source = 0;
@@ -66,7 +66,7 @@ static BkX86Index index_from_bytes(const BkAnalysis *analysis, BkX86Place place)
                         .byte_count = place.index.count};
     for (uint32_t i = 0; i < index.byte_count; i++) {
         if (!bk_marked(analysis, (int64_t)index.bytes_at + i, BK_MARK_OWN))
-            return (BkX86Index){0};
+            return (BkX86Index){};
         index.count = MAX(index.count, analysis->memory[index.bytes_at + i] + 1U);
     }
     return index;
@@ -78,12 +78,12 @@ static BkX86Value read_memory(const BkX86Stepper *stepper, const ZydisDecodedOpe
         return (BkX86Value){.index.count = state->bound};
     BkX86Place place = bk_x86_locate(stepper, memory);
     if (!place.known || !place.varies)
-        return (BkX86Value){0};
+        return (BkX86Value){};
     if (memory->size == 8 && place.index.count && !place.index.loose)
         return (BkX86Value){.index = index_from_bytes(stepper->analysis, place)};
     return memory->size == stepper->analysis->cpu->address_size * 8
                ? (BkX86Value){.table = place.address, .index = place.index}
-               : (BkX86Value){0};
+               : (BkX86Value){};
 }
 
 static BkX86Value read_operand(const BkX86Stepper *stepper, const ZydisDecodedOperand *operand) {
@@ -100,7 +100,7 @@ static BkX86Value read_operand(const BkX86Stepper *stepper, const ZydisDecodedOp
         return is_register(operand, ZYDIS_REGISTER_CS)   ? segment_value(state->cs)
                : is_register(operand, ZYDIS_REGISTER_DS) ? segment_value(state->ds)
                : is_register(operand, ZYDIS_REGISTER_ES) ? segment_value(state->es)
-                                                         : (BkX86Value){0};
+                                                         : (BkX86Value){};
     BkX86Value value = state->registers[number];
     value = operand->size == 8 ? (BkX86Value){.index = value.index} : value;
     value.source = (uint8_t)(number + 1);
@@ -117,7 +117,7 @@ static BkX86Value add(BkX86Value to, BkX86Value what, int32_t sign) {
                             .known = true, .stepped = true};
     }
     if (!what.known || what.stepped)
-        return (BkX86Value){0};
+        return (BkX86Value){};
     return (BkX86Value){.source = to.source,
                         .offset = (int32_t)((uint32_t)to.offset + (uint32_t)sign * what.number)};
 }
@@ -136,7 +136,7 @@ static BkX86Value result_of(const BkX86Stepper *stepper) {
     const BkX86 *now = &stepper->now;
     const ZydisDecodedOperand *first = &now->operands[0], *second = &now->operands[1];
     int32_t number = register_of(first);
-    BkX86Value old = number < 0 ? (BkX86Value){0} : stepper->state->registers[number];
+    BkX86Value old = number < 0 ? (BkX86Value){} : stepper->state->registers[number];
     bool to_itself =
         number >= 0 && now->zydis.operand_count > 1 && is_register(second, first->reg.value);
     switch (now->zydis.mnemonic) {
@@ -167,7 +167,7 @@ static BkX86Value result_of(const BkX86Stepper *stepper) {
         return (BkX86Value){
             .index = {0, old.known && old.number < 256 ? old.number + 1 : 0, .loose = true}};
     default:
-        return (BkX86Value){0};
+        return (BkX86Value){};
     }
 }
 
@@ -255,7 +255,7 @@ static void write_register(const BkX86Stepper *stepper, const ZydisDecodedOperan
         state->ah = is_constant ? (uint8_t)(value.number >> (operand->size == 8 ? 0 : 8)) : -1;
     if (register_of(operand) < 0)
         value = (BkX86Value){.index = is_constant && !value.number ? state->registers[number].index
-                                                                   : (BkX86Index){0}};
+                                                                   : (BkX86Index){}};
     else if (operand->size == 8)
         value = (BkX86Value){.index = value.index};
     value.source = value.source == number + 1 ? 0 : value.source;
@@ -276,11 +276,10 @@ static void write_operands(const BkX86Stepper *stepper) {
         else if (register_of(operand) == BK_SP)
             moves_stack = true;
         else
-            write_register(stepper, operand, i ? (BkX86Value){0} : result_of(stepper));
+            write_register(stepper, operand, i ? (BkX86Value){} : result_of(stepper));
     }
     if (moves_stack)
-        state->pushed =
-            now->zydis.mnemonic == ZYDIS_MNEMONIC_PUSH ? push(stepper) : (BkX86Value){0};
+        state->pushed = now->zydis.mnemonic == ZYDIS_MNEMONIC_PUSH ? push(stepper) : (BkX86Value){};
 }
 
 bool bk_x86_step(BkX86Stepper *stepper) {

@@ -110,7 +110,7 @@ static void follow(BkExplorer *explorer, const BkPath *path) {
                                 (BkDispatch){address, instruction.operand, instruction.operand});
         else if (instruction.access >= BK_ACCESS_READ && instruction.access != BK_ACCESS_TAKE)
             analysis->marks[instruction.operand] |= BK_MARK_USED;
-        BkWord target = {0};
+        BkWord target = {};
         bk_z80_step(&stepper, &instruction, &target);
         if (instruction.flow != BK_FLOW_NEXT && !follow_transfer(&stepper, &instruction, target))
             return;

@@ -63,7 +63,7 @@ static float weight_of(const BkZ80Form *form) {
 }
 
 static float weigh_opcode(const BkCpu *cpu, uint32_t opcode) {
-    static const uint8_t starts[][3] = {{0}, {1, 0xCB}, {1, 0xED}, {1, 0xDD}, {3, 0xDD, 0xCB}};
+    static const uint8_t starts[][3] = {{}, {1, 0xCB}, {1, 0xED}, {1, 0xDD}, {3, 0xDD, 0xCB}};
     const uint8_t *start = starts[opcode / 256];
     uint8_t bytes[6] = {start[1], start[2]};
     bytes[start[0]] = (uint8_t)opcode;

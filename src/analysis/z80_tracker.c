@@ -117,7 +117,7 @@ static void finish(BkExplorer *explorer) {
     collect(explorer);
 }
 
-static const BkGuess guesses[] = {{40, true}, {14}, {5, true}, {1.5F}, {1.5F}, {0}};
+static const BkGuess guesses[] = {{40, true}, {14}, {5, true}, {1.5F}, {1.5F}, {}};
 
 const BkTracker bk_z80_tracker = {
     .odds = &bk_z80_odds,

@@ -8,7 +8,7 @@ enum { B, C, D, E, H, L, A, CARRY, ZERO, SHADOW, IXH = 2 * SHADOW, IXL, IYH, IYL
 const uint32_t bk_z80_index_registers = 15U << IXH;
 
 static const BkByte opaque = {.tags = BK_TAG_OPAQUE};
-static const BkByte nothing = {0};
+static const BkByte nothing = {};
 
 typedef struct Step {
     BkStepper *stepper;

@@ -154,7 +154,7 @@ BkSpan bk_data_span(BkData *data) {
 }
 
 /* Safe on a read-only file mapping: the pages come back from the file when next read. */
-static void drop_pages(G_GNUC_UNUSED BkSpan mapped) {
+static void drop_pages([[maybe_unused]] BkSpan mapped) {
 #ifdef G_OS_UNIX
     size_t lead = (uintptr_t)mapped.data % (size_t)sysconf(_SC_PAGESIZE);
     madvise((void *)(mapped.data - lead), mapped.size + lead, MADV_DONTNEED);

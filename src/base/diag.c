@@ -97,7 +97,7 @@ void bk_diag_drain(BkDiag *from, BkDiag *into) {
     for (guint i = 0; into && i < from->messages->len && into->messages->len < MAX_MESSAGES; i++) {
         BkMessage *message = &g_array_index(from->messages, BkMessage, i);
         g_array_append_val(into->messages, *message);
-        *message = (BkMessage){0};
+        *message = (BkMessage){};
     }
     if (into)
         into->errors += from->errors;

@@ -74,10 +74,10 @@ static GArray *unique_pairs(Aligner *aligner, Window window) {
         Tally *tally = &aligner->tallies[aligner->a[i]];
         if (tally->in_a == 1 && tally->in_b == 1)
             g_array_append_val(pairs, ((Anchor){i, tally->position_in_b, BK_UNMATCHED}));
-        *tally = (Tally){0};
+        *tally = (Tally){};
     }
     for (uint32_t j = window.b_start; j < window.b_end; j++)
-        aligner->tallies[aligner->b[j]] = (Tally){0};
+        aligner->tallies[aligner->b[j]] = (Tally){};
     return pairs;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Gives each distinct text a number, counting from 0. */
@@ -11,7 +10,7 @@ BkInterner *bk_interner_new(void);
 uint32_t bk_intern(BkInterner *interner, const char *text);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkInterner, g_hash_table_unref)
 
-#define BK_UNMATCHED UINT32_MAX
+constexpr uint32_t BK_UNMATCHED = UINT32_MAX;
 
 /* For each item of `a`, the index of its partner in `b` or BK_UNMATCHED; partners ascend.
  * Both are arrays of uint32_t from one interner. Owned. */

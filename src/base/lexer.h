@@ -11,7 +11,7 @@ typedef enum BkTokenType {
     BK_TOKEN_PUNCT,  /* `value` is the character, or BK_PAIR of two */
 } BkTokenType;
 
-#define BK_PAIR(first, second) ((first)*256 + (second))
+#define BK_PAIR(first, second) ((first) * 256 + (second))
 
 typedef struct BkToken {
     BkTokenType type;

@@ -1,13 +1,15 @@
 #include "base/number.h"
 
+#include <stdckdint.h>
+
 #include <string.h>
 
 static bool parse_digits(const char *text, size_t length, uint32_t base, uint64_t *value) {
     *value = 0;
     for (size_t i = 0; i < length; i++) {
         int digit = g_ascii_xdigit_value(text[i]);
-        if (digit < 0 || (uint32_t)digit >= base || __builtin_mul_overflow(*value, base, value) ||
-            __builtin_add_overflow(*value, (uint64_t)digit, value))
+        if (digit < 0 || (uint32_t)digit >= base || ckd_mul(value, *value, base) ||
+            ckd_add(value, *value, digit))
             return false;
     }
     return length > 0;

@@ -109,7 +109,7 @@ static void search(const Encoder *encoder, const Index *index, BkBpsAction actio
 }
 
 static Match find_match(const Encoder *encoder, size_t at) {
-    Match best = {0};
+    Match best = {};
     consider(encoder, BK_BPS_SOURCE_READ, at, at, &best);
     if (encoder->drift)
         consider(encoder, BK_BPS_SOURCE_COPY, at + (size_t)encoder->drift, at, &best);

@@ -5,7 +5,7 @@
 enum { COUNT_AT = 10, LAYOUT_AT = 11, HEAD_SIZE = 16, SCREEN_ROW = 80 };
 enum { COLOURS_ONLY = 0, MASK_ONLY = 2, COLOUR_PLANES = 4, MASKED_PEN = 16 };
 
-#define MASKED_COLOUR UINT32_C(0x00FF00FF)
+constexpr uint32_t MASKED_COLOUR = 0x00FF00FF;
 
 static uint32_t word(const BkBitmap *bitmap, size_t index) {
     return (uint32_t)bk_load(bitmap->file.data + 2 * index, 2, BK_LITTLE);
@@ -92,7 +92,7 @@ static BkData *pack(const BkBitmap *bitmap, const uint8_t *pens) {
     uint8_t *file = g_memdup2(bitmap->file.data, bitmap->file.size);
     for (size_t pixel = 0; pixel < area; pixel += 8) {
         uint8_t *first = file + offset_of(bitmap, pixel);
-        uint8_t hidden = gather_bit(pens + pixel, COLOUR_PLANES), kept = hidden & (uint8_t) ~*first;
+        uint8_t hidden = gather_bit(pens + pixel, COLOUR_PLANES), kept = hidden & (uint8_t)~*first;
         for (uint32_t plane = 0; plane < bitmap->depth; plane++) {
             uint8_t *bits = first + (plane + masked) * size;
             *bits = (*bits & kept) | gather_bit(pens + pixel, plane);

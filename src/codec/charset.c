@@ -27,7 +27,7 @@ void bk_charset_free(BkCharset *charset) {
 }
 
 BkSpan bk_charset_end(const BkCharset *charset) {
-    return charset->table ? bk_table_end(charset->table) : (BkSpan){0};
+    return charset->table ? bk_table_end(charset->table) : (BkSpan){};
 }
 
 void bk_append_raw_tags(GString *out, BkSpan bytes) {
@@ -117,7 +117,7 @@ static char *substitute_for(gunichar c) {
 }
 
 bool bk_charset_refuse(gunichar c, BkPlace place, BkDiag *diag) {
-    char shown[8] = {0};
+    char shown[8] = {};
     g_unichar_to_utf8(c, shown);
     if (c == '\n')
         return bk_error(diag, place, "the game has no line break here; write the text as one line");

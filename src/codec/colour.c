@@ -9,7 +9,7 @@ static const BkKey channel_keys[] = {
     {"weights", BK_KEY_NUMBER, BK_MANY, "what each bit adds, out of 255", .limits = {0, 255}},
     {"levels", BK_KEY_NUMBER, BK_MANY,
      "or the level for each value; with neither, levels rise evenly", .limits = {0, 255}},
-    {0},
+    {},
 };
 
 const BkKey bk_colour_format_keys[] = {
@@ -20,7 +20,7 @@ const BkKey bk_colour_format_keys[] = {
     {"green", BK_KEY_MAP, BK_REQUIRED, "what drives green", .keys = channel_keys},
     {"blue", BK_KEY_MAP, BK_REQUIRED, "what drives blue", .keys = channel_keys},
     {"title", BK_KEY_TEXT, 0, "what uses it"},
-    {0},
+    {},
 };
 
 const BkPresets bk_colour_presets = {"src/codec/colours.yaml", "colour format",
@@ -137,7 +137,7 @@ static size_t byte_offset(const BkColourFormat *format, size_t size, size_t inde
 }
 
 uint32_t bk_colour_load(const BkColourFormat *format, BkSpan table, size_t index) {
-    uint8_t bytes[4] = {0};
+    uint8_t bytes[4] = {};
     for (size_t i = 0; i < format->size; i++)
         bytes[i] = table.data[byte_offset(format, table.size, index, i)];
     return (uint32_t)bk_load(bytes, format->size, format->endian);

@@ -11,7 +11,7 @@ const BkKey bk_layout_keys[] = {
     {"stride", BK_KEY_NUMBER, BK_REQUIRED, "bits from one tile to the next",
      .limits = {1, MAX_OFFSET}},
     {"title", BK_KEY_TEXT, 0, "what uses it"},
-    {0},
+    {},
 };
 
 const BkPresets bk_layout_presets = {"src/codec/layouts.yaml", "layout", bk_layout_keys};
@@ -109,10 +109,10 @@ static uint64_t row_start(const BkLayout *layout, size_t size, size_t row, uint3
            (uint64_t)(size / layout->shares) * 8 * layout->plane_shares[plane];
 }
 
-#define LOW_BITS UINT64_C(0x0101010101010101)
+constexpr uint64_t LOW_BITS = 0x0101010101010101;
 /* Multiplying by this moves bit 7 - n of a byte to the top of byte n, and bit 0 of byte n to bit
  * 7 - n of the top byte. */
-#define DIAGONAL UINT64_C(0x8040201008040201)
+constexpr uint64_t DIAGONAL = 0x8040201008040201;
 
 static uint64_t in_pixel_order(uint64_t eight, ByteOrder order) {
     return order == LEFT_IS_TOP_BIT ? GUINT64_TO_LE(eight) : GUINT64_TO_BE(eight);

@@ -108,7 +108,7 @@ static size_t pack_run(Packer *packer, Bits *out, const uint8_t *here, size_t po
         uint64_t word = load_word(here);
         uint16_t by_short = chain(&packer->by_short, word, BK_LZSS_MIN_MATCH, position);
         chain(&packer->by_long, word, LONG_PREFIX, position);
-        Match match = {0};
+        Match match = {};
         if ((uint16_t)(position - by_short) <= WINDOW) {
             match = search(&packer->by_long, LONG_PREFIX, here, position, BK_LZSS_MAX_MATCH,
                            LONG_TRIES, match);

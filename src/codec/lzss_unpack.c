@@ -3,7 +3,7 @@
 enum { TOKENS_PER_LOAD = 3, LITERALS_PER_LOAD = 6, RING_MASK = BK_LZSS_RING - 1 };
 
 /* The flag bits of six literals in a row. */
-#define LITERAL_FLAGS UINT64_C(0x8040201008040000)
+constexpr uint64_t LITERAL_FLAGS = 0x8040201008040000;
 
 typedef struct Unpacker {
     BkSpan in;
@@ -19,7 +19,7 @@ static inline uint64_t load_bits(const uint8_t *data, uint64_t bit) {
 }
 
 static uint64_t load_padded_bits(const Unpacker *state) {
-    uint8_t bytes[8] = {0};
+    uint8_t bytes[8] = {};
     if (state->bit / 8 < state->in.size)
         memcpy(bytes, state->in.data + state->bit / 8, MIN(8, state->in.size - state->bit / 8));
     return load_bits(bytes, state->bit % 8);
@@ -66,7 +66,7 @@ static inline void repeat_pattern(uint8_t *to, size_t distance) {
 /* Literals and matches alternate unpredictably, so both are one copy: a literal's source is a
  * table of all byte values. Stops near either end, or at an end mark. */
 static void unpack_quickly(Unpacker *state) {
-    uint8_t values[256 + BK_LZSS_MAX_MATCH] = {0};
+    uint8_t values[256 + BK_LZSS_MAX_MATCH] = {};
     for (size_t i = 0; i < 256; i++)
         values[i] = (uint8_t)i;
     const BkSpan in = state->in;

@@ -235,7 +235,7 @@ BkData *bk_midi_unroll(const BkMidi *midi, uint32_t loops) {
     Unroller unroller = {tracks};
     uint64_t length = midi->loop_end - midi->loop_start, end = midi->loop_start + loops * length;
     uint8_t tempo[5] = {TEMPO, 3};
-    bk_store(tempo + 2, 3, BK_BIG, tempo_at(midi, midi->loop_start, &(double){0}));
+    bk_store(tempo + 2, 3, BK_BIG, tempo_at(midi, midi->loop_start, &(double){}));
     emit_pass(&unroller, midi, 0, 0);
     for (uint32_t pass = 1; pass < loops; pass++) {
         emit(&unroller, (Event){midi->loop_start + pass * length, 0, META, {tempo, sizeof tempo}});

@@ -7,7 +7,7 @@
 typedef enum BkPatchFormat { BK_PATCH_BPS, BK_PATCH_IPS } BkPatchFormat;
 
 /* The largest file that a patch may produce. */
-#define BK_PATCH_MAX_TARGET (UINT64_C(1) << 31)
+constexpr uint64_t BK_PATCH_MAX_TARGET = UINT64_C(1) << 31;
 
 bool bk_patch_format_for(const char *path, BkPatchFormat *format, BkDiag *diag);
 /* The result has been applied and compared. `name` is for messages. */

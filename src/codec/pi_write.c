@@ -53,7 +53,7 @@ static void put_length(Encoder *encoder, uint32_t length) {
 
 static Match find_match(const Encoder *encoder, const uint8_t *next, uint32_t barred) {
     uint32_t most = (uint32_t)MIN((encoder->end - next) / 2, MAX_LENGTH);
-    Match best = {0};
+    Match best = {};
     for (uint32_t position = 0; position < BK_PI_POSITIONS; position++) {
         const uint8_t *from = next - bk_pi_distance(position, next, encoder->bitmap->width);
         uint32_t length = 0;

@@ -28,7 +28,7 @@ const BkKey bk_pointer_keys[] = {
     {"bank", BK_KEY_NUMBER, 0, "the bank that two-byte pointers imply; targets stay inside it",
      .limits = {0, 65535}},
     {"none", BK_KEY_NUMBER, 0, "a value that points nowhere"},
-    {0},
+    {},
 };
 
 static const BkPointerFormat defaults[] = {

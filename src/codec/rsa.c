@@ -14,7 +14,7 @@ typedef struct Modulus {
 } Modulus;
 
 static Number number_from(const uint8_t *bytes) {
-    Number number = {0};
+    Number number = {};
     for (size_t i = 0; i < LIMBS; i++)
         number.limbs[i] = (uint32_t)bk_load(bytes + 4 * (LIMBS - 1 - i), 4, BK_BIG);
     return number;
@@ -34,7 +34,7 @@ static Number reduce(const Modulus *modulus, Number number) {
 
 /* a * b / 2^512. */
 static Number multiply(const Modulus *modulus, const Number *a, const Number *b) {
-    Number sum = {0};
+    Number sum = {};
     for (size_t i = 0; i < LIMBS; i++) {
         uint32_t factor = (sum.limbs[0] + a->limbs[i] * b->limbs[0]) * modulus->negative_inverse;
         uint64_t product = 0, reduced = 0;

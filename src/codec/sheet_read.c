@@ -26,7 +26,7 @@ static bool palette_agrees(const Reader *reader) {
         if (!bk_pixel_shows(reader->picture, new->palette[i], old->palette[i]))
             return false;
     /* An editor may keep the palette, yet merge or swap equal colours throughout. */
-    bool stayed[BK_MAX_PALETTE] = {0}, renumbered[BK_MAX_PALETTE] = {0};
+    bool stayed[BK_MAX_PALETTE] = {}, renumbered[BK_MAX_PALETTE] = {};
     for (size_t i = 0, area = bk_picture_area(old); i < area; i++) {
         uint8_t before = old->indices[i], after = new->indices[i];
         if (before == after)

@@ -57,7 +57,7 @@ typedef struct Step {
     const BkTableEntry *entry; /* NULL for a raw tag */
 } Step;
 
-#define NO_WAY UINT32_MAX
+constexpr uint32_t NO_WAY = UINT32_MAX;
 
 static size_t count_raw_tags(const char *text, size_t most) {
     size_t count = 0;

@@ -26,7 +26,7 @@ void bk_table_free(BkTable *table) {
 }
 
 BkSpan bk_table_end(const BkTable *table) {
-    return table->first_end ? table->first_end->code : (BkSpan){0};
+    return table->first_end ? table->first_end->code : (BkSpan){};
 }
 
 static bool add_entry(BkTable *table, BkTableEntry *entry, BkPlace place, BkDiag *diag) {

@@ -13,7 +13,7 @@ const BkKey bk_colouring_keys[] = {
     {"clear_pen", BK_KEY_NUMBER, 0, "the pen that is transparent", .limits = {0, 255}},
     {"clear_lookup", BK_KEY_NUMBER, 0, "the lookup value that is transparent, whatever the pen",
      .limits = {0, 255}},
-    {0},
+    {},
 };
 
 BkTileset *bk_tileset_decode(const BkLayout *layout, BkSpan bytes, size_t count, BkPlace place,
@@ -35,7 +35,7 @@ BkTileset *bk_tileset_decode(const BkLayout *layout, BkSpan bytes, size_t count,
     tiles->count = count;
     tiles->size = bytes.size;
     tiles->pens = bk_layout_decode(layout, bytes, count);
-    bk_tileset_colour(tiles, NULL, NULL, (BkSpan){0}, NULL);
+    bk_tileset_colour(tiles, NULL, NULL, (BkSpan){}, NULL);
     return tiles;
 }
 

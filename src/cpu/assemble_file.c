@@ -10,7 +10,7 @@ bool bk_assemble(const char *source, const char *output, BkDiag *diag) {
     bool ok;
     g_autoptr(BkAssembly) assembly = bk_assembly_new(&bk_cpu_z80, text, source, NULL, &ok, diag);
     BkRange extent = bk_assembly_extent(assembly);
-    g_autoptr(BkData) nothing = bk_data_copy((BkSpan){0});
+    g_autoptr(BkData) nothing = bk_data_copy((BkSpan){});
     g_autoptr(BkLink) link = bk_link_new();
     BkSpace *space = bk_link_add_space(link, output, nothing);
     space->max_size = bk_range_size(extent);

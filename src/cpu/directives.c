@@ -28,7 +28,7 @@ static void run_org(BkAssembly *assembly, BkLexer *lexer) {
 static void emit_value(BkAssembly *assembly, BkLexer *lexer, const BkField *field) {
     const BkExpr *value = bk_assembly_parse_value(assembly, lexer);
     uint32_t at = assembly->line.size;
-    bk_assembly_emit(assembly, (BkSpan){(const uint8_t[2]){0}, field->size});
+    bk_assembly_emit(assembly, (BkSpan){(const uint8_t[2]){}, field->size});
     if (value)
         bk_assembly_fixup(assembly, at, value, field, false);
 }
@@ -129,7 +129,7 @@ static void run_include(BkAssembly *assembly, BkLexer *lexer) {
     assembly->include_depth++;
     lexer->failed |= !text || !bk_assembly_read(assembly, text, path);
     assembly->include_depth--;
-    assembly->line = (BkStatement){0};
+    assembly->line = (BkStatement){};
 }
 
 static void run_incbin(BkAssembly *assembly, BkLexer *lexer) {

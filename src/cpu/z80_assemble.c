@@ -19,7 +19,7 @@ typedef struct Statement {
 static int32_t find_word(BkToken token, const char *const *words) {
     if (token.type != BK_TOKEN_NAME || token.length > 4)
         return -1;
-    char lower[5] = {0};
+    char lower[5] = {};
     for (uint32_t i = 0; i < token.length; i++)
         lower[i] = (char)(g_ascii_isupper(token.text[i]) ? token.text[i] | 0x20 : token.text[i]);
     for (int32_t i = 0; words[i]; i++)

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { BK_Z80_PAGE_SIZE = 256, BK_Z80_PAGES = 256, BK_Z80_SPACE = 0x10000 };
@@ -66,7 +65,7 @@ typedef struct BkZ80State {
 
 /* Eight bytes, so that it travels in one register. */
 typedef struct BkZ80Access {
-    _Alignas(8) uint16_t pc; /* of the instruction, or where an interrupt struck */
+    alignas(8) uint16_t pc; /* of the instruction, or where an interrupt struck */
     uint16_t address;
     uint8_t value;
     bool is_write;

@@ -10,7 +10,7 @@
                      uint32_t hl) {                                                     \
         Step step = {core, pc, pc + (length), clock, a, (uint8_t)f, hl}, *s = &step;    \
         action;                                                                         \
-        s->clock += (cycles)*CLOCK_CYCLE + (fetches);                                   \
+        s->clock += (cycles) * CLOCK_CYCLE + (fetches);                                 \
         if (__builtin_expect(s->clock < 0, 1))                                          \
             core->handlers[s->next](core, s->next, s->clock, s->a, s->f, s->hl);        \
         else                                                                            \

@@ -7,7 +7,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define STEP_INLINE static inline
 #else
-#define STEP_INLINE static inline __attribute__((always_inline))
+#define STEP_INLINE [[gnu::always_inline]] static inline
 #endif
 
 enum {

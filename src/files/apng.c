@@ -14,7 +14,7 @@ typedef struct Frames {
     BkData **files;
 } Frames;
 
-static bool encode_frame(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool encode_frame(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     const Frames *frames = user;
     g_autoptr(BkPicture) picture = frames->source(frames->user, (uint32_t)index);
     frames->files[index] = bk_png_encode(picture);
@@ -34,7 +34,7 @@ static void write_chunk(GByteArray *out, BkSpan type, uint32_t *number, BkSpan d
 
 static void write_frame_control(GByteArray *out, BkSpan file, uint32_t per_second,
                                 uint32_t *number) {
-    uint8_t control[22] = {0}; /* size, corner, delay as a fraction, disposal and blending */
+    uint8_t control[22] = {}; /* size, corner, delay as a fraction, disposal and blending */
     memcpy(control, file.data + WIDTH_AT, 8);
     bk_store(control + 16, 2, BK_BIG, 1);
     bk_store(control + 18, 2, BK_BIG, per_second);
@@ -60,7 +60,7 @@ BkData *bk_apng_encode(BkFrameSource source, const void *user, uint32_t frames,
     GByteArray *out = g_byte_array_new();
     bk_write_span(out, bk_span_cut(bk_data_span(files[0]), 0, SIGNATURE_SIZE));
     copy_chunks(out, bk_data_span(files[0]), false, NULL);
-    uint8_t control[8] = {0};
+    uint8_t control[8] = {};
     bk_store(control, 4, BK_BIG, frames);
     write_chunk(out, bk_span_of_text("acTL"), NULL, (BkSpan){control, sizeof control});
     for (uint32_t i = 0, number = 0; i < frames; i++) {
@@ -68,6 +68,6 @@ BkData *bk_apng_encode(BkFrameSource source, const void *user, uint32_t frames,
         copy_chunks(out, bk_data_span(files[i]), true, i ? &number : NULL);
         bk_data_unref(files[i]);
     }
-    write_chunk(out, bk_span_of_text("IEND"), NULL, (BkSpan){0});
+    write_chunk(out, bk_span_of_text("IEND"), NULL, (BkSpan){});
     return bk_data_take_array(out);
 }

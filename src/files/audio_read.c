@@ -58,7 +58,7 @@ static BkLoop flac_marks(BkSpan file) {
         if (type % FLAC_LAST_BLOCK == FLAC_COMMENTS)
             return bk_comments_loop(block);
     }
-    return (BkLoop){0};
+    return (BkLoop){};
 }
 
 static BkLoop opus_marks(BkSpan bytes) {
@@ -67,7 +67,7 @@ static BkLoop opus_marks(BkSpan bytes) {
         if (bk_span_equal(bk_span_cut(bytes, at, magic.size), magic))
             return bk_comments_loop(
                 bk_span_cut(bytes, at + magic.size, bytes.size - at - magic.size));
-    return (BkLoop){0};
+    return (BkLoop){};
 }
 
 /* libsndfile gives no comments of its own choosing, and takes a cut-off WAV for a short one. */
@@ -145,11 +145,11 @@ static void decode(SNDFILE *input, BkData *file, BkSound *sound, BkAudioInfo *in
 
 bool bk_audio_read(BkData *file, const char *name, BkSound *sound, BkAudioInfo *info,
                    BkDiag *diag) {
-    *info = (BkAudioInfo){0};
+    *info = (BkAudioInfo){};
     if (!read_marks(file, name, info, diag))
         return false;
     BkReader reader = {bk_data_span(file)};
-    SF_INFO header = {0};
+    SF_INFO header = {};
     SNDFILE *input =
         sf_open_virtual(&(SF_VIRTUAL_IO){input_size, input_seek, input_read, NULL, input_tell},
                         SFM_READ, &header, &reader);

@@ -7,7 +7,7 @@ enum { BLOCK = 16384 };
 static BkData *fade_out(const BkSound *sound, BkLoop loop, uint64_t fade, BkDiag *diag) {
     g_autoptr(BkSpool) spool = bk_spool_new();
     size_t channels = sound->format.channels;
-    g_autofree int16_t *out = g_new(int16_t, BLOCK * channels);
+    g_autofree int16_t *out = g_new(int16_t, BLOCK *channels);
     for (uint64_t done = 0, frames; done < fade; done += frames) {
         uint64_t first = loop.start + done % (loop.end - loop.start);
         frames = MIN(MIN(BLOCK, fade - done), loop.end - first);

@@ -50,6 +50,5 @@ BkLoop bk_comments_loop(BkSpan header) {
         start = find_number(header, "LOOP_START");
     if (end <= 0)
         end = find_number(header, "LOOP_END");
-    return start < 0 ? (BkLoop){0}
-                     : (BkLoop){(uint64_t)start, end > 0 ? (uint64_t)end : UINT64_MAX};
+    return start < 0 ? (BkLoop){} : (BkLoop){(uint64_t)start, end > 0 ? (uint64_t)end : UINT64_MAX};
 }

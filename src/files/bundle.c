@@ -7,7 +7,7 @@
 #include <archive_entry.h>
 #include <locale.h>
 
-#define MAX_UNPACKED_SIZE (INT64_C(4) << 30)
+constexpr int64_t MAX_UNPACKED_SIZE = INT64_C(4) << 30;
 enum { IN_MEMORY_BUDGET = 64 << 20, BLOCK_SIZE = 256 << 10 };
 
 typedef struct Unpacker {

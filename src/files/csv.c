@@ -24,7 +24,7 @@ static bool is_blank(const char *cell) {
     return !cell[strspn(cell, " \t")];
 }
 
-static int is_never_trimmed(G_GNUC_UNUSED unsigned char c) {
+static int is_never_trimmed([[maybe_unused]] unsigned char c) {
     return 0;
 }
 
@@ -46,7 +46,7 @@ static void try_as_header(Reader *reader, BkCsvRow row) {
     }
 }
 
-static void take_row(G_GNUC_UNUSED int end, void *user) {
+static void take_row([[maybe_unused]] int end, void *user) {
     Reader *reader = user;
     BkCsvRow row = {reader->row_line, reader->cells->len};
     row.cells = bk_arena_alloc(reader->csv->arena, (row.count + 1) * sizeof(char *));

@@ -69,7 +69,7 @@ static bool merge_row(Merge *merge, const char *key) {
     bool kept = !rows[BK_BASE] || (rows[BK_MINE] && rows[BK_THEIRS]);
     for (guint i = 0; i < merge->columns->len; i++) {
         const Column *column = &g_array_index(merge->columns, Column, i);
-        const char *cells[SIDES] = {0};
+        const char *cells[SIDES] = {};
         for (size_t side = 0; side < SIDES; side++)
             if (rows[side] && column->present[side])
                 cells[side] = bk_csv_cell(rows[side], column->index[side]);

@@ -12,7 +12,7 @@ FLAC_API FLAC__bool FLAC__stream_encoder_set_do_md5(FLAC__StreamEncoder *encoder
 
 enum { BLOCK = 4096, SMALLEST_BLOCK = 16, RUN = 64 * BLOCK, LEVEL = 5, MD5_SIZE = 16 };
 enum { STREAM_INFO = 0, STREAM_INFO_SIZE = 34, COMMENTS = 4, LAST_BLOCK = 0x80 };
-#define PAIRING_GAIN 0.01
+constexpr double PAIRING_GAIN = 0.01;
 
 /* One hearing of a run. */
 typedef struct Piece {
@@ -70,10 +70,9 @@ static void plan(Encoding *job, BkRepeat repeat) {
     plan_section(job, after, job->sound->frames - after, 1);
 }
 
-static FLAC__StreamEncoderWriteStatus keep_frame(G_GNUC_UNUSED const FLAC__StreamEncoder *encoder,
-                                                 const FLAC__byte *bytes, size_t size,
-                                                 uint32_t samples, G_GNUC_UNUSED uint32_t number,
-                                                 void *user) {
+static FLAC__StreamEncoderWriteStatus
+keep_frame([[maybe_unused]] const FLAC__StreamEncoder *encoder, const FLAC__byte *bytes,
+           size_t size, uint32_t samples, [[maybe_unused]] uint32_t number, void *user) {
     Frames *frames = user;
     if (samples) {
         bk_write_span(frames->bytes, (BkSpan){bytes, size});

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* Whether a relative path with forward slashes stays inside the folder that it is joined to. */
 bool bk_name_is_contained(const char *name);

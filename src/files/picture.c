@@ -96,7 +96,7 @@ void bk_picture_index(BkPicture *picture) {
     enum { SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS };
     if (picture->indices)
         return;
-    uint16_t slots[SLOTS] = {0}; /* an index plus one */
+    uint16_t slots[SLOTS] = {}; /* an index plus one */
     uint32_t count = 0;
     size_t area = bk_picture_area(picture);
     g_autofree uint8_t *indices = g_malloc(area);

@@ -6,8 +6,8 @@
 /* 0xAARRGGBB, not premultiplied. */
 typedef uint32_t BkColour;
 
-#define BK_OPAQUE UINT32_C(0xFF000000)
-#define BK_RGB_MASK UINT32_C(0x00FFFFFF)
+constexpr uint32_t BK_OPAQUE = 0xFF000000;
+constexpr uint32_t BK_RGB_MASK = 0x00FFFFFF;
 
 enum { BK_MAX_PALETTE = 256, BK_MAX_PICTURE_SIDE = 1000000, BK_MAX_PICTURE_PIXELS = 1 << 27 };
 

@@ -22,7 +22,7 @@ static void on_read_error(png_structp png, const char *message) {
     png_longjmp(png, 1);
 }
 
-static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {
+static void on_warning([[maybe_unused]] png_structp png, [[maybe_unused]] const char *message) {
 }
 
 static void read_bytes(png_structp png, png_bytep out, size_t size) {

@@ -60,7 +60,7 @@ static void finish_entry(Parser *parser) {
     entry->extracted_notes = take(parser, EXTRACTED_NOTES);
     entry->flags = take(parser, FLAGS);
     g_array_append_val(parser->po->entries, *entry);
-    *entry = (BkPoEntry){0};
+    *entry = (BkPoEntry){};
     for (size_t i = 0; i < FIELD_COUNT; i++) {
         parser->seen[i] = false;
         g_string_truncate(parser->fields[i], 0);

@@ -4,7 +4,7 @@
 #include "base/data.h"
 #include "base/diag.h"
 
-#define BK_MAX_TEXT_SIZE ((size_t)256 << 20)
+constexpr size_t BK_MAX_TEXT_SIZE = (size_t)256 << 20;
 
 /* Owned UTF-8 with LF line ends and a last LF. The input is UTF-8 unless a byte-order mark or
  * `encoding` (which may be NULL) names another. `name` is for messages. */

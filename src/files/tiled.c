@@ -16,7 +16,7 @@ BkTiledMap *bk_tiled_new(BkPoint size) {
     map->size = size;
     map->sets = g_array_new(FALSE, FALSE, sizeof(BkTiledSet));
     g_array_set_clear_func(map->sets, clear_set);
-    map->cells = g_new0(uint32_t, (size_t)size.x * size.y);
+    map->cells = g_new0(uint32_t, (size_t)size.x *size.y);
     return map;
 }
 
@@ -135,8 +135,8 @@ static void on_start(GMarkupParseContext *context, const char *name, const char 
     }
 }
 
-static void on_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, size_t length,
-                    void *user, G_GNUC_UNUSED GError **error) {
+static void on_text([[maybe_unused]] GMarkupParseContext *context, const char *text, size_t length,
+                    void *user, [[maybe_unused]] GError **error) {
     const Parser *parser = user;
     if (parser->text)
         g_string_append_len(parser->text, text, (gssize)length);
@@ -199,7 +199,7 @@ static void end_data(Parser *parser, GError **error) {
     parser->filled |= any != 0;
 }
 
-static void on_end(G_GNUC_UNUSED GMarkupParseContext *context, const char *name, void *user,
+static void on_end([[maybe_unused]] GMarkupParseContext *context, const char *name, void *user,
                    GError **error) {
     Parser *parser = user;
     if (strcmp(name, "tileset") == 0)

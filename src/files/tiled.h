@@ -5,10 +5,10 @@
 #include "files/picture.h"
 
 /* A cell is 0 if empty, else a tile's global number with these flags. */
-#define BK_TILED_FLIP_X UINT32_C(0x80000000)
-#define BK_TILED_FLIP_Y UINT32_C(0x40000000)
-#define BK_TILED_TURNED UINT32_C(0x30000000)
-#define BK_TILED_NUMBER UINT32_C(0x0FFFFFFF)
+constexpr uint32_t BK_TILED_FLIP_X = 0x80000000;
+constexpr uint32_t BK_TILED_FLIP_Y = 0x40000000;
+constexpr uint32_t BK_TILED_TURNED = 0x30000000;
+constexpr uint32_t BK_TILED_NUMBER = 0x0FFFFFFF;
 
 enum { BK_MAX_MAP_CELLS = 1 << 22 };
 

@@ -15,7 +15,7 @@ enum {
     PAGE_HEAD = 27,
     PAGE_NUMBER_AT = 18
 };
-#define QUALITY 0.6F
+constexpr float QUALITY = 0.6F;
 
 bool bk_is_vorbis(BkData *file) {
     g_autoptr(BkData) start =
@@ -116,7 +116,7 @@ static long input_tell(void *user) {
 }
 
 bool bk_vorbis_info(BkData *file, const char *name, BkAudioInfo *info, BkDiag *diag) {
-    g_auto(Headers) headers = {0};
+    g_auto(Headers) headers = {};
     BkReader reader = {bk_data_span(file)};
     bool ok = read_headers(&reader, &headers);
     for (ogg_page page; ok && bk_reader_left(&reader) >= PAGE_HEAD && read_page(&reader, &page);)
@@ -167,8 +167,8 @@ static void merge_comments(const vorbis_comment *old, const BkTags *tags, vorbis
 }
 
 BkData *bk_vorbis_retag(BkData *file, const char *name, const BkTags *tags, BkDiag *diag) {
-    g_auto(Headers) old = {0};
-    g_auto(Headers) new = {0};
+    g_auto(Headers) old = {};
+    g_auto(Headers) new = {};
     BkReader reader = {bk_data_span(file)};
     if (!read_headers(&reader, &old) || old.stream.lacing_returned < old.stream.lacing_fill) {
         bk_error(diag, bk_at(name),
@@ -176,7 +176,7 @@ BkData *bk_vorbis_retag(BkData *file, const char *name, const BkTags *tags, BkDi
                  "as FLAC");
         return NULL;
     }
-    ogg_packet packets[HEADERS] = {old.packets[0], {0}, old.packets[2]};
+    ogg_packet packets[HEADERS] = {old.packets[0], {}, old.packets[2]};
     merge_comments(&old.comments, tags, &new.comments);
     vorbis_commentheader_out(&new.comments, &packets[1]);
     ogg_stream_init(&new.stream, (int)old.stream.serialno);
@@ -223,7 +223,7 @@ static void drain(vorbis_dsp_state *encoder, vorbis_block *block, ogg_stream_sta
 }
 
 BkData *bk_vorbis_write(const BkSound *sound, const BkTags *tags, BkDiag *diag) {
-    g_auto(Headers) headers = {0};
+    g_auto(Headers) headers = {};
     vorbis_info_init(&headers.info);
     if (vorbis_encode_init_vbr(&headers.info, (long)sound->format.channels,
                                (long)sound->format.rate, QUALITY) != 0) {
@@ -236,7 +236,7 @@ BkData *bk_vorbis_write(const BkSound *sound, const BkTags *tags, BkDiag *diag) 
     ogg_packet packets[HEADERS];
     vorbis_analysis_init(&encoder, &headers.info);
     vorbis_block_init(&encoder, &block);
-    merge_comments(&(vorbis_comment){0}, tags, &headers.comments);
+    merge_comments(&(vorbis_comment){}, tags, &headers.comments);
     vorbis_analysis_headerout(&encoder, &headers.comments, &packets[0], &packets[1], &packets[2]);
     ogg_stream_init(&headers.stream, SERIAL);
     g_autoptr(BkSpool) out = bk_spool_new();

@@ -29,7 +29,7 @@ static BkChunk find_between(BkData *file, size_t at, size_t end, const char *id,
             return (BkChunk){body, MIN(size, end - body), size > end - body && size < UNKNOWN_SIZE};
         at = body + size + size % 2;
     }
-    return (BkChunk){0};
+    return (BkChunk){};
 }
 
 BkChunk bk_riff_find(BkData *file, const char *id) {
@@ -63,7 +63,7 @@ BkLoop bk_wav_sampler_loop(BkData *file) {
     BkChunk chunk = bk_riff_find(file, "smpl");
     size_t loop = chunk.offset + SAMPLER_LOOPS_AT;
     if (chunk.size < SAMPLER_LOOPS_AT + 16 || !number_at(file, loop - 8, 4))
-        return (BkLoop){0};
+        return (BkLoop){};
     return (BkLoop){number_at(file, loop + 8, 4), (uint64_t)number_at(file, loop + 12, 4) + 1};
 }
 
@@ -96,7 +96,7 @@ static CuePlaces find_cues(BkData *file) {
 BkLoop bk_riff_cue_loop(BkData *file) {
     CuePlaces at = find_cues(file);
     if (!at.start)
-        return (BkLoop){0};
+        return (BkLoop){};
     uint64_t start = number_at(file, at.start, 4);
     return (BkLoop){start, at.length ? start + number_at(file, at.length, 4)
                            : at.end  ? number_at(file, at.end, 4)

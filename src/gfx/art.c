@@ -96,7 +96,7 @@ bool bk_art_store(BkArt *art, BkOutputs *outputs, BkDiag *diag) {
     g_autoptr(GArray) colours = add_palettes(art, outputs);
     BkTileset *tiles = art->map.tiles =
         bk_tileset_decode(layout, (BkSpan){bytes, size}, count, bk_at(NULL), diag);
-    if (!tiles || !bk_tileset_colour(tiles, NULL, colours, (BkSpan){0}, diag))
+    if (!tiles || !bk_tileset_colour(tiles, NULL, colours, (BkSpan){}, diag))
         return false;
     for (uint32_t set = 0; art->target->first_pen && set < tiles->colouring.sets; set++)
         tiles->colouring.colours[(size_t)set * tiles->colouring.pens] = 0;

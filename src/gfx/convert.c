@@ -5,7 +5,7 @@
 #include "gfx/source.h"
 
 enum { MAX_REPORTED_TILES = 100 };
-#define CLEAR UINT32_MAX
+constexpr uint32_t CLEAR = UINT32_MAX;
 
 typedef struct Converter {
     const BkConvertOptions *options;
@@ -83,7 +83,7 @@ static bool number_pixels(Converter *converter, uint32_t cell, GArray *group) {
     struct {
         BkColour colour;
         uint32_t number;
-    } recent[1 << RECENT_BITS] = {0};
+    } recent[1 << RECENT_BITS] = {};
     const BkLayout *layout = layout_of(converter);
     for (uint32_t y = 0; y < layout->height; y++) {
         uint32_t *row = pixel_of(converter, cell, 0, y);
@@ -165,7 +165,7 @@ static uint32_t find_equal(const Converter *converter, GHashTable *seen, const u
         if (number)
             return number;
     }
-    *flips = (BkOrientation){0};
+    *flips = (BkOrientation){};
     return 0;
 }
 
@@ -282,7 +282,7 @@ static BkPicture *prepare_picture(const BkConvertOptions *options, const BkSourc
                                                  options->pad ? tile : (BkPoint){1, 1}, diag);
     if (!posed || (posed->width % tile.x == 0 && posed->height % tile.y == 0))
         return g_steal_pointer(&posed);
-    return bk_pose_picture(posed, (BkPoint){0}, (BkPose){0}, tile, diag);
+    return bk_pose_picture(posed, (BkPoint){}, (BkPose){}, tile, diag);
 }
 
 static bool add_map_and_preview(const BkArt *art, BkOutputs *outputs, BkDiag *diag) {

@@ -194,7 +194,7 @@ static void add_preview(void *outputs, const char *title, const BkPicture *pictu
 static bool write_outputs(const Job *job, const BkGaijiReport *report) {
     const BkGaijiOptions *options = job->options;
     BkDestination to = {.folder = options->output, .format = options->format};
-    g_autoptr(BkOutputs) outputs = bk_outputs_new(&to, &(BkTarget){0}, job->name);
+    g_autoptr(BkOutputs) outputs = bk_outputs_new(&to, &(BkTarget){}, job->name);
     bk_menus_store(job->menus, job->font.pens);
     if (report->font_size || options->allocate || job->project)
         bk_outputs_add_file(outputs, ".new.bft",

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Distinct colours, by their numbers. */
@@ -22,7 +21,7 @@ typedef struct BkPacking {
     uint32_t palettes;
 } BkPacking;
 
-#define BK_UNPACKED UINT32_MAX
+constexpr uint32_t BK_UNPACKED = UINT32_MAX;
 
 /* The problem is NP-hard, so false does not prove that there is no way. */
 bool bk_pack_palettes(BkPacking *packing);

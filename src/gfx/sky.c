@@ -7,7 +7,7 @@
 #include "files/stage.h"
 #include "gfx/source.h"
 
-#define MAX_ANIMATION_PIXELS (UINT64_C(1) << 33)
+constexpr uint64_t MAX_ANIMATION_PIXELS = UINT64_C(1) << 33;
 
 typedef struct Bindings {
     BkArena *arena;

@@ -85,14 +85,14 @@ static bool check_fit(const Sheet *sheet, const BkStarSheetOptions *options, BkD
 static void place_stars(const Sheet *sheet, uint32_t origin) {
     BkArt *art = sheet->art;
     const BkLayout *layout = &sheet->target->layout;
-    uint32_t first = bk_art_tiles(art), used[BK_MAX_STAR_HALVES] = {0};
+    uint32_t first = bk_art_tiles(art), used[BK_MAX_STAR_HALVES] = {};
     bk_write_fill(art->pens, 0, (size_t)sheet->size.x * sheet->size.y);
     g_array_set_size(art->words, 2 * sheet->grid.x * sheet->target->pens);
     for (uint32_t i = 0; i < sheet->grid.x * sheet->grid.y; i++) {
         BkPoint cell = {i / sheet->grid.y, i % sheet->grid.y};
         bk_art_place(art, cell, first + i,
                      half_of(sheet, (BkPoint){cell.x * layout->width, cell.y * layout->height}),
-                     (BkOrientation){0});
+                     (BkOrientation){});
     }
     for (guint i = 0; i < sheet->sky->field->stars->len; i++) {
         const BkStar *star = bk_sky_star(sheet->sky, i);

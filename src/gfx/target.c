@@ -10,7 +10,7 @@ static const BkKey map_keys[] = {
     {"set", BK_KEY_TEXT, BK_MANY, "those of the palette's"},
     {"flip_x", BK_KEY_NUMBER, 0, "the bit that mirrors left to right", .limits = {0, 31}},
     {"flip_y", BK_KEY_NUMBER, 0, "likewise, top to bottom", .limits = {0, 31}},
-    {0},
+    {},
 };
 
 static const BkKey sprite_keys[] = {
@@ -19,7 +19,7 @@ static const BkKey sprite_keys[] = {
     {"tiles", BK_KEY_NUMBER, BK_REQUIRED, "cells in a sprite, from the top", .limits = {1, 256}},
     {"table", BK_KEY_TEXT, BK_REQUIRED, "the name of the table of those cells"},
     {"words", BK_KEY_TEXT, BK_REQUIRED | BK_NAMED, "16-bit control words, from x, y and height"},
-    {0},
+    {},
 };
 
 static const BkKey keys[] = {
@@ -34,7 +34,7 @@ static const BkKey keys[] = {
     {"map", BK_KEY_MAP, BK_REQUIRED, "the form of a cell", .keys = map_keys},
     {"byte_directive", BK_KEY_TEXT, 0, "its assembler's word for bytes; db by default"},
     {"sprites", BK_KEY_MAP, 0, "for sprites that are strips of tiles", .keys = sprite_keys},
-    {0},
+    {},
 };
 
 const BkPresets bk_target_presets = {"src/gfx/targets.yaml", "target", keys};

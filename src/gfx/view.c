@@ -12,7 +12,7 @@
 #include "gfx/source.h"
 
 enum { PANEL_SIDE = 128, PANELS_A_ROW = 6, MARGIN = 8, LABEL_SCALE = 2, MAX_COLOURS = 1 << 16 };
-#define BACKDROP UINT32_C(0xFF203050)
+constexpr uint32_t BACKDROP = 0xFF203050;
 
 typedef struct View {
     const BkViewOptions *options;
@@ -86,7 +86,7 @@ static bool read_stored_palette(View *view) {
         bk_presets_argument(&bk_colour_presets, options->palette_format, view->arena, view->diag);
     BkColourFormat format;
     g_autoptr(BkData) data = bk_disk_read(options->palette, view->diag);
-    BkSpan table = data ? bk_data_span(data) : (BkSpan){0};
+    BkSpan table = data ? bk_data_span(data) : (BkSpan){};
     if (!data || !spec || !bk_colour_format_read(spec, &format, view->diag) ||
         !cut_from(&table, options->palette_offset, MAX_COLOURS, options->palette, view->diag))
         return false;
@@ -136,7 +136,7 @@ static BkPicture *draw_tiles(const View *view, const BkLayout *layout, size_t co
     BkDiag *diag = lenient ? NULL : view->diag;
     g_autoptr(BkTileset) tiles =
         bk_tileset_decode(layout, view->bytes, count, bk_at(*options->files), diag);
-    if (!tiles || (!bk_tileset_colour(tiles, NULL, view->palette, (BkSpan){0}, diag) && !lenient))
+    if (!tiles || (!bk_tileset_colour(tiles, NULL, view->palette, (BkSpan){}, diag) && !lenient))
         return NULL;
     if (!lenient && options->set >= tiles->colouring.sets) {
         bk_error(diag, bk_at(options->palette),
@@ -165,7 +165,7 @@ static BkPicture *draw_one_layout(const View *view) {
 
 static void draw_panel(const View *view, const BkYaml *preset, BkPicture *canvas, BkPoint corner) {
     g_autoptr(BkPicture) small = bk_label_draw(preset->key);
-    g_autoptr(BkPicture) label = bk_picture_transform(small, (BkOrientation){0}, LABEL_SCALE);
+    g_autoptr(BkPicture) label = bk_picture_transform(small, (BkOrientation){}, LABEL_SCALE);
     bk_picture_paste(canvas, label, corner);
     BkLayout layout;
     bk_layout_read(preset, &layout, NULL);
@@ -197,7 +197,7 @@ static BkPicture *draw_contact_sheet(const View *view) {
 bool bk_gfx_view(const BkViewOptions *options, BkDiag *diag) {
     g_autoptr(BkArena) arena = bk_arena_new();
     g_autoptr(BkData) data = read_files(options, diag);
-    View view = {options, data ? bk_data_span(data) : (BkSpan){0}, NULL, arena, diag};
+    View view = {options, data ? bk_data_span(data) : (BkSpan){}, NULL, arena, diag};
     if (!data || !bk_pose_check(options->pose, diag) ||
         !cut_from(&view.bytes, options->offset, options->length, *options->files, diag))
         return false;

@@ -11,7 +11,7 @@ static const BkKey keys[] = {
     {"tile", BK_KEY_NUMBER, BK_REQUIRED, "pixels along the side of a tile", .limits = {1, 256}},
     {"paired_by", BK_KEY_TEXT, 0,
      "a script instruction that names the bitmap and then the grid; otherwise they share a stem"},
-    {0},
+    {},
 };
 
 static bool is_called(const BkNode *node, const char *path) {

@@ -10,7 +10,7 @@ static const BkKey field_keys[] = {
     {"bits", BK_KEY_NUMBER, BK_REQUIRED, "how many of its low bits count", .limits = {1, 32}},
     {"far_unit", BK_KEY_NUMBER, 0,
      "if the next bit is set, the value counts units of this many bytes", .limits = {1, 65536}},
-    {0},
+    {},
 };
 
 static const BkKey keys[] = {
@@ -20,7 +20,7 @@ static const BkKey keys[] = {
     {"id", BK_KEY_MAP, BK_REQUIRED, "the number that names a member", .keys = field_keys},
     {"start", BK_KEY_MAP, BK_REQUIRED, "where it starts", .keys = field_keys},
     {"length", BK_KEY_MAP, BK_REQUIRED, "its size", .keys = field_keys},
-    {0},
+    {},
 };
 
 typedef struct Field {
@@ -140,7 +140,8 @@ static bool indexed_encode(const BkNode *node, const void *model, BkEncoder *enc
     return true;
 }
 
-static bool indexed_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+static bool indexed_describe(const BkNode *node, BkDescription *out,
+                             [[maybe_unused]] BkDiag *diag) {
     const Index *index = node->model;
     const uint8_t *table = bk_data_span(index->file->data).data;
     bk_show_table(out, "Members", (const char *[]){"Id", "Kind", "Offset", "Bytes", NULL});

@@ -5,7 +5,7 @@
 
 static const BkKey keys[] = {
     {"pens", BK_KEY_NUMBER, BK_REQUIRED, "pens in a set, at one byte each", .limits = {1, 256}},
-    {0},
+    {},
 };
 
 static size_t pens_of(const BkNode *node) {
@@ -80,12 +80,12 @@ static char *lookup_merge(const BkRevision *file, const char *fresh) {
     return bk_csv_merge(file->base, file->mine, fresh, "set");
 }
 
-static bool lookup_encode(G_GNUC_UNUSED const BkNode *node, const void *model, BkEncoder *encoder,
-                          BkDiag *diag) {
+static bool lookup_encode([[maybe_unused]] const BkNode *node, const void *model,
+                          BkEncoder *encoder, BkDiag *diag) {
     return bk_encoder_put(encoder, bk_data_ref((BkData *)model), diag);
 }
 
-static bool lookup_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+static bool lookup_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     BkSpan bytes = bk_data_span(node->model);
     size_t pens = pens_of(node);
     g_auto(GStrv) names = column_names(node);

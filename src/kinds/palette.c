@@ -12,7 +12,7 @@ static const BkKey keys[] = {
      .keys = bk_colour_format_keys},
     {"count", BK_KEY_NUMBER, 0, "how many colours; as many as fit by default",
      .limits = {1, 1 << 16}},
-    {0},
+    {},
 };
 
 static bool locate(const BkNode *node, BkColourFormat *format, BkSpan *table, BkDiag *diag) {
@@ -38,7 +38,7 @@ static BkData *draw_swatches(const GArray *colours) {
     uint32_t rows = (colours->len + SWATCHES_A_ROW - 1) / SWATCHES_A_ROW;
     g_autoptr(BkPicture) small = bk_picture_new(SWATCHES_A_ROW, rows);
     memcpy(small->pixels, colours->data, colours->len * sizeof(BkColour));
-    g_autoptr(BkPicture) picture = bk_picture_transform(small, (BkOrientation){0}, SWATCH_SIDE);
+    g_autoptr(BkPicture) picture = bk_picture_transform(small, (BkOrientation){}, SWATCH_SIDE);
     bk_picture_index(picture);
     return bk_png_encode(picture);
 }
@@ -111,7 +111,8 @@ static bool palette_encode(const BkNode *node, const void *model, BkEncoder *enc
     return bk_encoder_put(encoder, bk_data_take(bytes, original.size), diag);
 }
 
-static bool palette_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+static bool palette_describe(const BkNode *node, BkDescription *out,
+                             [[maybe_unused]] BkDiag *diag) {
     const GArray *colours = node->model;
     bk_show_fact(out, "Colours", "%u", colours->len);
     bk_show_colours(out, (const void *)colours->data, colours->len, SWATCHES_A_ROW);

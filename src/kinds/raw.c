@@ -8,7 +8,7 @@ static const char *suffix_of(const BkNode *node) {
     return node->is_part ? ".bin" : "";
 }
 
-void *bk_raw_decode(BkNode *node, G_GNUC_UNUSED BkDiag *diag) {
+void *bk_raw_decode(BkNode *node, [[maybe_unused]] BkDiag *diag) {
     return bk_data_ref(node->data);
 }
 
@@ -35,14 +35,14 @@ bool bk_raw_equal(const void *a, const void *b) {
     return bk_data_equal((BkData *)a, (BkData *)b);
 }
 
-bool bk_raw_encode(G_GNUC_UNUSED const BkNode *node, const void *model, BkEncoder *encoder,
+bool bk_raw_encode([[maybe_unused]] const BkNode *node, const void *model, BkEncoder *encoder,
                    BkDiag *diag) {
     return bk_encoder_put(encoder, bk_data_ref((BkData *)model), diag);
 }
 
 /* The linker may re-point a pointer among these bytes, so only the edited ones must be there. */
 static bool raw_recheck(const BkNode *node, const void *model, BkEncoder *encoder,
-                        G_GNUC_UNUSED BkDiag *diag) {
+                        [[maybe_unused]] BkDiag *diag) {
     BkData *built = bk_node_output(encoder->host, NULL);
     if (!node->is_part)
         return bk_data_equal(built, (BkData *)model);
@@ -54,7 +54,7 @@ static bool raw_recheck(const BkNode *node, const void *model, BkEncoder *encode
     return true;
 }
 
-bool bk_raw_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_raw_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     bk_show_bytes(out, node->data, node->at.first + node->load);
     return true;
 }

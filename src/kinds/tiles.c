@@ -8,7 +8,7 @@
 static const BkKey set_keys[] = {
     {"tiles", BK_KEY_RANGE, BK_REQUIRED | BK_MANY, "tile numbers"},
     {"set", BK_KEY_NUMBER, BK_REQUIRED, "their colour set", .limits = {0, 0xFFFF}},
-    {0},
+    {},
 };
 
 static const BkKey keys[] = {
@@ -29,7 +29,7 @@ static const BkKey keys[] = {
      "maps or meta-tiles; a tile is shown in the set that they mostly give it"},
     {"sets", BK_KEY_MAP, BK_MANY, "other sets for some tiles", .keys = set_keys},
     {"by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, even if it was recoloured"},
-    {0},
+    {},
 };
 
 static void *tiles_decode(BkNode *node, BkDiag *diag) {
@@ -64,7 +64,7 @@ static void *tiles_import(const BkNode *node, BkImport *in, BkDiag *diag) {
         return NULL;
     BkTileset *tiles = g_memdup2(node->model, sizeof *tiles);
     tiles->pens = pens;
-    tiles->colouring = (BkColouring){0};
+    tiles->colouring = (BkColouring){};
     return tiles;
 }
 
@@ -91,7 +91,7 @@ static bool tiles_encode(const BkNode *node, const void *model, BkEncoder *encod
 
 /* Another view of the same bytes may have been edited too, so only these edits must be there. */
 static bool tiles_recheck(const BkNode *node, const void *model, BkEncoder *encoder,
-                          G_GNUC_UNUSED BkDiag *diag) {
+                          [[maybe_unused]] BkDiag *diag) {
     const BkTileset *wanted = model, *original = node->model;
     BkSpan built = bk_data_span(bk_node_output(encoder->host, NULL));
     g_autofree uint8_t *found = bk_layout_decode(

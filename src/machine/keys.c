@@ -1,12 +1,9 @@
 /* What the `machine:` section of a profile may say. */
 #include "machine/machine.h"
 
-#define ADDRESS \
-    { 0, 0xFFFF }
-#define BYTE \
-    { 0, 0xFF }
-#define MIRROR_KEY \
-    { "mirror", BK_KEY_NUMBER, 0, "address bits that are ignored", ADDRESS }
+#define ADDRESS {0, 0xFFFF}
+#define BYTE {0, 0xFF}
+#define MIRROR_KEY {"mirror", BK_KEY_NUMBER, 0, "address bits that are ignored", ADDRESS}
 
 static const BkKey area_keys[] = {
     {"at", BK_KEY_RANGE, BK_REQUIRED, "its addresses", ADDRESS},
@@ -18,7 +15,7 @@ static const BkKey area_keys[] = {
     {"banks", BK_KEY_NUMBER, 0, "how many there are", {1, 256}},
     {"video", BK_KEY_FLAG, 0, "whether the picture depends on it"},
     MIRROR_KEY,
-    {0},
+    {},
 };
 
 static const BkKey latch_keys[] = {
@@ -29,19 +26,19 @@ static const BkKey latch_keys[] = {
      "the bits that it keeps; its value is these, shifted down",
      {1, 0xFF}},
     MIRROR_KEY,
-    {0},
+    {},
 };
 
 static const BkKey button_keys[] = {
     {"mask", BK_KEY_NUMBER, BK_REQUIRED, "the bits that pressing it inverts", BYTE},
     {"random", BK_KEY_NUMBER, 0, "the percentage of time that a random player holds it", {0, 100}},
-    {0},
+    {},
 };
 
 static const BkKey switch_keys[] = {
     {"mask", BK_KEY_NUMBER, BK_REQUIRED, "its bits", BYTE},
     {"settings", BK_KEY_NUMBER, BK_NAMED, "the bits for each setting, not shifted", BYTE},
-    {0},
+    {},
 };
 
 static const BkKey input_keys[] = {
@@ -50,7 +47,7 @@ static const BkKey input_keys[] = {
     {"buttons", BK_KEY_MAP, BK_NAMED, "by name", .keys = button_keys},
     {"switches", BK_KEY_MAP, BK_NAMED, "DIP switches, by name", .keys = switch_keys},
     MIRROR_KEY,
-    {0},
+    {},
 };
 
 static const BkKey interrupt_keys[] = {
@@ -62,7 +59,7 @@ static const BkKey interrupt_keys[] = {
     {"byte", BK_KEY_NUMBER, 0, "what it puts on the bus; it is held until taken", BYTE},
     {"nmi", BK_KEY_FLAG, 0, "whether it cannot be masked"},
     {"enable", BK_KEY_TEXT, 0, "the latch that allows it; an NMI comes once until that is cleared"},
-    {0},
+    {},
 };
 
 static const BkKey watchdog_keys[] = {
@@ -73,7 +70,7 @@ static const BkKey watchdog_keys[] = {
      "it resets the CPU after this many hungry ones",
      {1, 1000000}},
     MIRROR_KEY,
-    {0},
+    {},
 };
 
 static const char *const cpus[] = {"z80", NULL};
@@ -94,5 +91,5 @@ const BkKey bk_machine_keys[] = {
     {"interrupts", BK_KEY_MAP, BK_MANY, "raised in every frame", .keys = interrupt_keys},
     {"watchdog", BK_KEY_MAP, 0, "resets a program that has hung", .keys = watchdog_keys},
     {"video", BK_KEY_MAP, 0, "how the picture is made", .keys = bk_video_keys},
-    {0},
+    {},
 };

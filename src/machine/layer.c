@@ -35,7 +35,7 @@ const BkKey bk_layer_keys[] = {
     {"let", BK_KEY_TEXT, BK_NAMED, "formulas that later ones can use by name"},
     {"register", BK_KEY_MAP, 0, "the shift register that makes the stars", .keys = bk_star_keys},
     {"enable", BK_KEY_TEXT, 0, "the latch that shows the stars, and restarts the register"},
-    {0},
+    {},
 };
 
 typedef struct Names {

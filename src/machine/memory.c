@@ -16,7 +16,7 @@ static BkPage *add_page(BkMemory *memory, uint32_t index, uint8_t fill) {
 
 /* Copies into the part of `page` that lies in `at`, whose first address shows `offset`. */
 static void load_rom(BkPage *page, const BkYaml *area, BkSpan region, size_t offset) {
-    BkRange at = bk_yaml_range(area, "at", (BkRange){0});
+    BkRange at = bk_yaml_range(area, "at", (BkRange){});
     int64_t first = MAX(at.first, page->address), last = MIN(at.last, page->address + PAGE - 1);
     uint8_t fill = (uint8_t)bk_yaml_int(area, "fill", 0);
     for (int64_t address = first; address <= last; address++) {
@@ -78,7 +78,7 @@ static bool check_area(const BkYaml *area, BkRange at, uint32_t mirror, BkDiag *
 }
 
 static bool add_area(BkMemory *memory, const BkYaml *area, const BkRegions *regions, BkDiag *diag) {
-    BkRange at = bk_yaml_range(area, "at", (BkRange){0});
+    BkRange at = bk_yaml_range(area, "at", (BkRange){});
     uint32_t mirror = (uint32_t)bk_yaml_int(area, "mirror", 0);
     const BkYaml *name = bk_yaml_get(area, "region");
     if (!check_area(area, at, mirror, diag))

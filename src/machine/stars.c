@@ -21,7 +21,7 @@ const BkKey bk_star_keys[] = {
      BK_REQUIRED | BK_MANY,
      "the brightness for each value of two bits",
      {0, 255}},
-    {0},
+    {},
 };
 
 const BkYaml *bk_star_register(const BkYaml *machine) {

@@ -15,7 +15,7 @@ const BkKey bk_video_keys[] = {
     {"live", BK_KEY_FLAG, 0, "a change in mid-picture shows only below the beam"},
     {"layers", BK_KEY_MAP, BK_REQUIRED | BK_NAMED, "from back to front, on black",
      .keys = bk_layer_keys},
-    {0},
+    {},
 };
 
 struct BkVideo {

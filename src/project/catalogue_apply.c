@@ -57,7 +57,7 @@ static bool choose(BkProject *project, const char *language, Choice *choice, BkD
     g_autoptr(GPtrArray) names = bk_catalogue_find(project->folder);
     bool ok = true;
     for (guint i = 0; i < names->len; i++) {
-        Choice other = {0};
+        Choice other = {};
         ok &= read_catalogue(project, names->pdata[i], &other, diag);
         if (other.translated && choice->translated)
             ok = bk_error(diag, bk_at(other.path),
@@ -190,7 +190,7 @@ static bool check_entries(BkProject *project, const Choice *choice, BkDiag *diag
 }
 
 bool bk_catalogue_apply(BkProject *project, const char *language, BkDiag *diag) {
-    Choice choice = {0};
+    Choice choice = {};
     bool ok =
         bk_catalogue_check_language(language, diag) && choose(project, language, &choice, diag);
     if (!choice.po)

@@ -85,7 +85,7 @@ bool bk_file_start_fits(const BkYaml *spec, BkGameFile *file) {
 
 static GPtrArray *list_members(BkGameFile *file) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    BkTree tree = {0};
+    BkTree tree = {};
     g_autoptr(BkNode) node = bk_node_new(&tree, NULL, file->name);
     bk_node_decode_alone(node, file, BK_KIND_CONTAINER);
     for (guint i = 0; i < node->children->len; i++)

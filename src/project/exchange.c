@@ -33,8 +33,8 @@ bool bk_node_export(const BkNode *node, BkExportSink sink, void *user, BkDiag *d
     return ok;
 }
 
-static bool collect(void *table, G_GNUC_UNUSED const BkNode *node, const char *name,
-                    G_GNUC_UNUSED BkFileRole role, BkData *data, G_GNUC_UNUSED BkDiag *diag) {
+static bool collect(void *table, [[maybe_unused]] const BkNode *node, const char *name,
+                    [[maybe_unused]] BkFileRole role, BkData *data, [[maybe_unused]] BkDiag *diag) {
     g_hash_table_insert(table, g_strdup(name), bk_data_ref(data));
     return true;
 }

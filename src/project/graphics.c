@@ -56,7 +56,7 @@ static bool add_colours(const BkPeek *node, BkTileset *tiles, BkDiag *diag) {
     const BkYaml *options = bk_yaml_get(node->options, "colours");
     const BkYaml *path = bk_yaml_get(options, "lookup");
     g_autoptr(GArray) palette = NULL;
-    BkPeek lookup = {0};
+    BkPeek lookup = {};
     BkPeekResult result = open_palette(node, bk_yaml_get(options, "palette"), &palette, diag);
     if (result == BK_PEEK_FOUND && path)
         result = bk_peek(node, path->text, NULL, path->place, &lookup, diag);

@@ -132,7 +132,7 @@ static Candidate find_candidate(const Assignment *assignment, const BkGame *game
                                 const BkYaml *spec) {
     bool optional = bk_yaml_flag(spec, "optional", false);
     bool any_name = !optional || bk_spec_has_hash(spec);
-    Candidate best = {0};
+    Candidate best = {};
     uint32_t best_rank = 0;
     for (guint i = 0; i < game->files->len; i++) {
         BkGameFile *file = game->files->pdata[i];
@@ -150,7 +150,7 @@ static Candidate find_candidate(const Assignment *assignment, const BkGame *game
         }
     }
     /* Those are other games' files, and nobody can move one away inside a disk image. */
-    return best.rival && optional && game == assignment->inner ? (Candidate){0} : best;
+    return best.rival && optional && game == assignment->inner ? (Candidate){} : best;
 }
 
 static bool assign_candidate(Assignment *assignment, const BkYaml *spec, Candidate candidate) {

@@ -10,7 +10,7 @@ static const BkKey change_keys[] = {
     {"find", BK_KEY_TEXT, 0, "a signature that occurs once, as hex with `??` for any byte"},
     {"old", BK_KEY_HEX, BK_REQUIRED, "the bytes that must be there"},
     {"new", BK_KEY_HEX, BK_REQUIRED, "as many bytes to put there"},
-    {0},
+    {},
 };
 
 const BkKey bk_patch_keys[] = {
@@ -19,7 +19,7 @@ const BkKey bk_patch_keys[] = {
     {"changes", BK_KEY_MAP, BK_REQUIRED | BK_MANY, "the changes", .keys = change_keys},
     {"sets", BK_KEY_ANY, BK_NAMED,
      "options of files, such as `max_size`, that hold once it is applied"},
-    {0},
+    {},
 };
 
 typedef struct Change {
@@ -100,7 +100,7 @@ static bool visit(const BkYaml *patch, const BkNode *file, BkSpan bytes, BkImage
     const BkYaml *changes = bk_yaml_get(patch, "changes");
     bool ok = true;
     for (size_t i = 0; i < bk_yaml_length(changes); i++) {
-        g_auto(Change) change = {0};
+        g_auto(Change) change = {};
         bool located = read_change(&change, bk_yaml_item(changes, i), bytes, file->path, diag);
         ok &= located;
         for (guint j = 0; located && j < change.offsets->len; j++) {

@@ -133,7 +133,7 @@ BkProfile *bk_profile_open(const char *name_or_path, BkDiag *diag) {
     g_auto(GStrv) bundled = bk_profile_bundled_names();
     if (g_strv_contains((const char *const *)bundled, name_or_path)) {
         g_autofree char *name = g_strconcat(name_or_path, EXTENSION, NULL);
-        return bk_profile_load(&(BkProfileSource){0}, name, diag);
+        return bk_profile_load(&(BkProfileSource){}, name, diag);
     }
     if (!bk_path_exists(name_or_path)) {
         g_autofree char *advice = bk_suggest(name_or_path, (const char *const *)bundled);

@@ -20,7 +20,7 @@ static const BkKey top_keys[] = {
     {"rom_set", BK_KEY_FLAG, 0,
      "ignore files that are not listed, and build under the listed names"},
     {"parent", BK_KEY_TEXT, 0, "the set beside this one that has the files which it lacks"},
-    {0},
+    {},
 };
 
 static const BkKey file_keys[] = {
@@ -36,13 +36,13 @@ static const BkKey file_keys[] = {
     {"step", BK_KEY_NUMBER, 0, "for interleaved chips: bytes from one group to the next",
      .limits = {1, 1 << 24}},
     {"width", BK_KEY_NUMBER, 0, "bytes in such a group; 1 by default", .limits = {1, 1 << 24}},
-    {0},
+    {},
 };
 
 static const BkKey region_keys[] = {
     {"size", BK_KEY_NUMBER, 0, "bytes in the region; by default it ends with its last chip"},
     {"fill", BK_KEY_NUMBER, 0, "the byte where there is no chip; 0 by default", .limits = {0, 255}},
-    {0},
+    {},
 };
 
 static const BkKey node_keys[] = {
@@ -54,7 +54,7 @@ static const BkKey node_keys[] = {
     {"tentative", BK_KEY_FLAG, 0, "if the bytes are not of this kind, warn and leave them raw"},
     {"notes", BK_KEY_TEXT, 0, "lines as in a notes file, without the node's path"},
     {"exact_notes", BK_KEY_TEXT, 0, "more of them, applied only if every hash matches"},
-    {0},
+    {},
 };
 
 static const BkKey part_keys[] = {
@@ -65,16 +65,16 @@ static const BkKey part_keys[] = {
     {"at_pointer", BK_KEY_NUMBER, 0,
      "instead, the offset of a little-endian word that holds its address"},
     {"overlay", BK_KEY_FLAG, 0, "whether it may share bytes with other parts"},
-    {0},
+    {},
 };
 
 static const BkKey container_keys[] = {
     {"members", BK_KEY_ANY, BK_NAMED,
      "describes children like nodes; names may hold `*` and `?`, and the first match applies"},
-    {0},
+    {},
 };
 
-static const BkKey no_keys[] = {{0}};
+static const BkKey no_keys[] = {{}};
 
 const BkKind *bk_profile_kind(const BkYaml *spec) {
     const char *name = bk_yaml_text(spec, "kind", NULL);

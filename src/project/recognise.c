@@ -26,7 +26,7 @@ static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkGame *inn
                        const BkYaml *root) {
     const BkYaml *specs = bk_yaml_get(root, "files");
     bool is_set = bk_yaml_flag(root, "rom_set", false);
-    Fit fit = {0};
+    Fit fit = {};
     for (size_t i = 0; specs && i < specs->count && (is_set || fit.found == fit.wanted); i++) {
         const BkYaml *spec = specs->items[i];
         BkEvidence needed = bk_spec_has_hash(spec) ? BK_BY_CRC : BK_BY_NAME;
@@ -50,7 +50,7 @@ static Fit measure_fit(BkDigests *digests, const BkGame *game, const BkGame *inn
 
 static BkProfile *read_bundled(const char *name) {
     g_autofree char *file = g_strconcat(name, ".yaml", NULL);
-    return bk_profile_read(&(BkProfileSource){0}, file, NULL);
+    return bk_profile_read(&(BkProfileSource){}, file, NULL);
 }
 
 static bool is_called(const BkGame *game, const char *name) {

@@ -7,7 +7,7 @@ static const BkKey pin_keys[] = {
     {"name", BK_KEY_TEXT, BK_REQUIRED, "the file's name"},
     {"size", BK_KEY_NUMBER, BK_REQUIRED, "its size"},
     {"hash", BK_KEY_HEX, BK_REQUIRED, "its XXH3-128"},
-    {0},
+    {},
 };
 
 static const BkKey keys[] = {
@@ -17,7 +17,7 @@ static const BkKey keys[] = {
     {"bundled_profile", BK_KEY_TEXT, 0, "what profile.yaml was copied from"},
     {"profile_file", BK_KEY_TEXT, 0, "likewise"},
     {"originals", BK_KEY_MAP, BK_REQUIRED | BK_MANY, "the game's files", .keys = pin_keys},
-    {0},
+    {},
 };
 
 BkSettings *bk_settings_new(void) {

@@ -14,7 +14,7 @@ static bool apply_sets(const BkTileset *tiles, const BkYaml *spec, uint32_t *set
     const BkYaml *ranges = bk_yaml_get(spec, "tiles");
     uint32_t set = (uint32_t)bk_yaml_int(spec, "set", 0);
     for (size_t i = 0; i < bk_yaml_length(ranges); i++) {
-        BkRange range = bk_yaml_range(bk_yaml_item(ranges, i), NULL, (BkRange){0});
+        BkRange range = bk_yaml_range(bk_yaml_item(ranges, i), NULL, (BkRange){});
         if (range.last >= (int64_t)tiles->count)
             return bk_error(diag, ranges->place, "the tiles are 0 to %zu, found %" PRId64,
                             tiles->count - 1, range.last);

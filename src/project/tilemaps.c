@@ -90,7 +90,7 @@ BkTilemap *bk_tilemap_read(const BkPeek *node, BkDiag *diag) {
 }
 
 static BkTileset *blank_tiles(void) {
-    static const uint8_t blank[8] = {0};
+    static const uint8_t blank[8] = {};
     BkLayout layout;
     bk_layout_read(&(BkYaml){.type = BK_YAML_SCALAR, .text = "1bpp"}, &layout, NULL);
     return bk_tileset_decode(&layout, (BkSpan){blank, sizeof blank}, 1, bk_at(NULL), NULL);

@@ -10,7 +10,7 @@ BkTree *bk_tree_new(BkGame *game, const BkProfile *profile, const BkNotes *notes
     g_autoptr(BkTree) tree = g_new0(BkTree, 1);
     tree->profile = profile;
     tree->notes = notes;
-    tree->work = work ? *work : (BkWork){0};
+    tree->work = work ? *work : (BkWork){};
     tree->quiet_work.jobs = tree->work.jobs;
     tree->root = bk_node_new(tree, NULL, "");
     tree->root->opening = BK_STEP_DONE;

@@ -6,7 +6,7 @@
 enum { SMALLEST_IMAGE = 64 << 10 };
 
 static void list_volume(BkGameFile *file, BkGame *inner) {
-    BkTree tree = {0};
+    BkTree tree = {};
     g_autoptr(BkNode) node = bk_node_new(&tree, NULL, file->name);
     if (!bk_node_decode_alone(node, file, BK_KIND_CONTAINER | BK_KIND_VOLUME))
         return;

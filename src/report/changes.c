@@ -62,7 +62,7 @@ static void write_difference(const BkReport *report, const BkDifference *item, G
                                 {"name", .html = name},
                                 {"where", where->str},
                                 {"lines", .html = lines},
-                                {0}});
+                                {}});
 }
 
 bool bk_report_write_changes(const BkReport *report, BkDiag *diag) {
@@ -71,7 +71,7 @@ bool bk_report_write_changes(const BkReport *report, BkDiag *diag) {
     g_autofree char *path = bk_path_resolve(report->options->against);
     g_autofree char *other = g_filename_display_basename(path);
     g_autofree char *heading = g_strconcat("Differences from ", other, NULL);
-    BkPage page = {0};
+    BkPage page = {};
     g_auto(BkPageWriter) writer;
     BkDescription *out = &writer.description;
     bk_writer_begin(&writer, report, &page, diag);

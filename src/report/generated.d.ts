@@ -5,6 +5,3 @@ declare const NODES: { name: string; stem: string; colour: string; parent: numbe
 
 /** assets/entries.js: for each node, what can be found in it. `place` follows its stem in a link. */
 declare const ENTRIES: [type: string, text: string, place: string][][];
-
-/** Missing from the library of TypeScript 4. */
-declare const DecompressionStream: new (format: "deflate") => ReadableWritablePair;

@@ -74,7 +74,7 @@ void bk_chunks_end(BkChunks *chunks) {
 }
 
 BkWords bk_words_count(uint64_t count) {
-    BkWords words = count < 1000 ? (BkWords){0} : bk_words_count(count / 1000);
+    BkWords words = count < 1000 ? (BkWords){} : bk_words_count(count / 1000);
     size_t length = strlen(words.text);
     g_snprintf(words.text + length, (gulong)(sizeof words.text - length), length ? ",%03u" : "%u",
                (unsigned)(count % 1000));

@@ -106,9 +106,9 @@ static bool has_word(const char *text, const char *word) {
 
 /* What a statement reaches without naming it, through a register or a table. */
 static void write_targets(const Listing *listing, const BkLine *line) {
-    static const char *const verbs[] = {
-        [BK_ACCESS_NONE] = "uses",  [BK_ACCESS_JUMP] = "leads to", [BK_ACCESS_CALL] = "calls",
-        [BK_ACCESS_READ] = "reads", [BK_ACCESS_WRITE] = "writes",  [BK_ACCESS_TAKE] = "uses"};
+    static const char *const verbs[] = {[BK_ACCESS_NONE] = "uses",    [BK_ACCESS_JUMP] = "leads to",
+                                        [BK_ACCESS_CALL] = "calls",   [BK_ACCESS_READ] = "reads",
+                                        [BK_ACCESS_WRITE] = "writes", [BK_ACCESS_TAKE] = "uses"};
     BkLinks links = bk_links_from(listing->referrer, (uint32_t)line->address);
     const BkLink *last = NULL;
     for (const BkLink *link = links.first; link < links.end; link++) {
@@ -146,7 +146,7 @@ static void count_comment(Listing *listing) {
 
 static bool is_called(const Listing *listing, int64_t address) {
     BkLinks links =
-        listing->referrer ? bk_links_to(listing->referrer, bk_one_address(address)) : (BkLinks){0};
+        listing->referrer ? bk_links_to(listing->referrer, bk_one_address(address)) : (BkLinks){};
     for (const BkLink *link = links.first; link < links.end; link++)
         if (link->access == BK_ACCESS_CALL)
             return true;

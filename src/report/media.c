@@ -69,7 +69,7 @@ static void add_grid(json_t *view, const BkShownPicture *shown) {
 static BkData *encode(const BkPicture *picture) {
     if (picture->indices)
         return bk_png_encode(picture);
-    g_autoptr(BkPicture) copy = bk_picture_transform(picture, (BkOrientation){0}, 1);
+    g_autoptr(BkPicture) copy = bk_picture_transform(picture, (BkOrientation){}, 1);
     bk_picture_index(copy);
     return bk_png_encode(copy);
 }
@@ -104,7 +104,7 @@ void bk_report_picture(BkDescription *out, const BkShownPicture *shown) {
                                 {"width", width},
                                 {"height", height},
                                 {"name", shown->title ? shown->title : writer->page->node->path},
-                                {0}});
+                                {}});
     if (!writer->page->thumbnail)
         writer->page->thumbnail = g_steal_pointer(&file);
 }
@@ -135,5 +135,5 @@ void bk_report_sound(BkDescription *out, const BkShownSound *sound) {
         json_pack("{sssssIsIsIsI}", "file", file, "type", sound->media_type, "rate",
                   (json_int_t)sound->format.rate, "frames", (json_int_t)sound->frames, "loopStart",
                   (json_int_t)sound->loop.start, "loopEnd", (json_int_t)sound->loop.end));
-    bk_html_template(writer->body, "sound", (BkSlot[]){{"track", json}, {0}});
+    bk_html_template(writer->body, "sound", (BkSlot[]){{"track", json}, {}});
 }

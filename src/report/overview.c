@@ -13,7 +13,7 @@ static void write_meter(GString *out, const char *name, uint64_t part, uint64_t 
                                 {"share", whole ? bk_words_share(part, whole).text : "–"},
                                 {"width", whole ? bk_words_share(part, whole).text : "0"},
                                 {"detail", detail},
-                                {0}});
+                                {}});
 }
 
 static uint64_t count_addresses(const BkReport *report) {
@@ -77,7 +77,7 @@ static void write_file(const BkReport *report, const BkPage *page, GString *out)
                                 {"size", bk_words_size(bk_report_size(node)).text},
                                 {"bar", .html = bar},
                                 {"parts", .html = parts},
-                                {0}});
+                                {}});
 }
 
 /* What is understood comes first. */
@@ -104,7 +104,7 @@ static void write_gallery(const BkReport *report, GString *out) {
                              (BkSlot[]){{"stem", page->stem},
                                         {"file", page->thumbnail},
                                         {"name", page->node->given_name},
-                                        {0}});
+                                        {}});
     }
 }
 
@@ -115,7 +115,7 @@ bool bk_report_write_overview(const BkReport *report, BkDiag *diag) {
     write_legend(report, legend);
     write_files(report, files);
     write_gallery(report, gallery);
-    BkPage page = {0};
+    BkPage page = {};
     g_auto(BkPageWriter) writer;
     bk_writer_begin(&writer, report, &page, diag);
     bk_html_template(writer.body, "overview",
@@ -123,6 +123,6 @@ bool bk_report_write_overview(const BkReport *report, BkDiag *diag) {
                                 {"gallery", .html = gallery},
                                 {"legend", .html = legend},
                                 {"files", .html = files},
-                                {0}});
+                                {}});
     return bk_writer_save(&writer, &(BkFrame){"index.html", report->title});
 }

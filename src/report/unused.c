@@ -49,7 +49,7 @@ static void write_group(BkPageWriter *writer, const Group *group, BkXrefLines li
 
 bool bk_report_write_unused(const BkReport *report, BkDiag *diag) {
     const BkXrefAnswer *answer = bk_xref_unused(report->xref);
-    BkPage page = {0};
+    BkPage page = {};
     g_auto(BkPageWriter) writer;
     bk_writer_begin(&writer, report, &page, diag);
     bk_html(writer.body, "<p class=\"lead\">%s",

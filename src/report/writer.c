@@ -200,7 +200,7 @@ bool bk_writer_save(BkPageWriter *writer, const BkFrame *frame) {
                                 {"facts", .html = writer->facts},
                                 {"tabs", .html = frame->tabs},
                                 {"body", .html = writer->body},
-                                {0}});
+                                {}});
     g_string_truncate(writer->body, 0);
     return bk_site_put(report->site, frame->file, bk_data_take_string(html), writer->diag);
 }

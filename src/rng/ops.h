@@ -67,7 +67,7 @@ typedef struct RngType {
     bool is_signed;
 } RngType;
 
-#define RNG_ANY ((BkRange){INT64_MIN, INT64_MAX})
+constexpr BkRange RNG_ANY = {INT64_MIN, INT64_MAX};
 
 static inline uint64_t bk_rng_low_bits(uint32_t count) {
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;

@@ -2,7 +2,7 @@
 
 static BkMachineOutput output_at(const BkMachine *machine, guint index) {
     return index < machine->outputs->len ? g_array_index(machine->outputs, BkMachineOutput, index)
-                                         : (BkMachineOutput){0};
+                                         : (BkMachineOutput){};
 }
 
 static bool outputs_differ(const BkMachine *a, const BkMachine *b, BkMachineOutput found[2]) {

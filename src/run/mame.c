@@ -139,7 +139,7 @@ static bool import_files(const BkMameImport *options, BkMameSummary *summary, Bk
 
 bool bk_mame_import(const BkMameImport *options, BkMameSummary *summary, BkDiag *diag) {
     const BkProjectOptions *project = &options->project;
-    *summary = (BkMameSummary){0};
+    *summary = (BkMameSummary){};
     return import_files(options, summary, diag) &&
            bk_unpack(&(BkUnpackOptions){project->game, project->folder, .work = project->work},
                      NULL, diag);

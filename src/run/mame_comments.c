@@ -20,7 +20,7 @@ static void append_words(GString *text, const char *before, const char *words, c
 
 /* Its name, the name of its operand, and its comments. */
 static void describe_line(const BkNode *node, BkPlacedInstruction line, GString *text) {
-    static const BkAnnotation none = {0};
+    static const BkAnnotation none = {};
     const BkAnnotation *own = bk_code_annotation_at(node, (uint32_t)line.original);
     int64_t operand = -1;
     bk_code_instruction_at(node, (uint32_t)line.original, text, &operand);
@@ -126,9 +126,9 @@ static const char *attribute(const char **names, const char **values, const char
     return "";
 }
 
-static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char *element,
+static void start_element([[maybe_unused]] GMarkupParseContext *context, const char *element,
                           const char **names, const char **values, void *user,
-                          G_GNUC_UNUSED GError **error) {
+                          [[maybe_unused]] GError **error) {
     Reader *reader = user;
     const char *tag = attribute(names, values, "tag");
     reader->is_mames |= strcmp(element, "mamecommentfile") == 0;
@@ -142,8 +142,8 @@ static void start_element(G_GNUC_UNUSED GMarkupParseContext *context, const char
     g_string_truncate(reader->text, 0);
 }
 
-static void add_text(G_GNUC_UNUSED GMarkupParseContext *context, const char *text, gsize length,
-                     void *user, G_GNUC_UNUSED GError **error) {
+static void add_text([[maybe_unused]] GMarkupParseContext *context, const char *text, gsize length,
+                     void *user, [[maybe_unused]] GError **error) {
     g_string_append_len(((Reader *)user)->text, text, (gssize)length);
 }
 
@@ -153,8 +153,8 @@ static bool says(const char *lines, const char *words) {
 }
 
 /* Where the project has a comment of its own, MAME's goes above it. */
-static void end_element(GMarkupParseContext *context, G_GNUC_UNUSED const char *element, void *user,
-                        G_GNUC_UNUSED GError **error) {
+static void end_element(GMarkupParseContext *context, [[maybe_unused]] const char *element,
+                        void *user, [[maybe_unused]] GError **error) {
     Reader *reader = user;
     const char *key = g_steal_pointer(&reader->key);
     char *words = g_strstrip(g_strdelimit(

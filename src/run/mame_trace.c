@@ -74,7 +74,7 @@ static bool read_chunk(void *user, BkSpan chunk) {
     while (chunk.size) {
         const uint8_t *end = memchr(chunk.data, '\n', chunk.size);
         BkSpan line = {chunk.data, end ? (size_t)(end - chunk.data) : chunk.size};
-        chunk = end ? bk_span_cut(chunk, line.size + 1, chunk.size - line.size - 1) : (BkSpan){0};
+        chunk = end ? bk_span_cut(chunk, line.size + 1, chunk.size - line.size - 1) : (BkSpan){};
         if (partial->len || !end) {
             g_string_append_len(partial, (const char *)line.data,
                                 (gssize)MIN(line.size, LONGEST_LINE - partial->len));

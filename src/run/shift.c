@@ -146,7 +146,7 @@ static bool experiment(BkShiftedPair *pair, const BkShiftOptions *options, BkShi
 BkShiftResult *bk_verify_shift(const BkShiftOptions *options, BkDiag *diag) {
     BkShiftResult *result = g_new(BkShiftResult, 1);
     *result = (BkShiftResult){.suspect = -1};
-    BkShiftedPair pair = {0};
+    BkShiftedPair pair = {};
     if (!experiment(&pair, options, result, diag))
         g_clear_pointer(&result, bk_shift_result_free);
     close_pair(&pair);

@@ -26,7 +26,7 @@ static void lead(Follower *follower, uint16_t address, bool is_read) {
     g_array_append_val(follower->steps, ((Step){follower->pc, address, wanted, is_read}));
 }
 
-static BkZ80Verdict lead_fetch(void *user, G_GNUC_UNUSED uint32_t length) {
+static BkZ80Verdict lead_fetch(void *user, [[maybe_unused]] uint32_t length) {
     Follower *follower = user;
     uint16_t pc = follower->pair->plain->machine->cpu->pc;
     lead(follower, pc, false);
@@ -49,7 +49,7 @@ static void follow(Follower *follower, uint16_t address, bool is_read) {
         (is_read ? follower->read : follower->executed)[step.address] = ++follower->clock;
 }
 
-static BkZ80Verdict follow_fetch(void *user, G_GNUC_UNUSED uint32_t length) {
+static BkZ80Verdict follow_fetch(void *user, [[maybe_unused]] uint32_t length) {
     Follower *follower = user;
     follow(follower, follower->pair->shifted->machine->cpu->pc, false);
     return follower->strayed ? BK_Z80_STOP_BEFORE : BK_Z80_RUN_ONCE;

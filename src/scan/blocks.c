@@ -60,7 +60,7 @@ static uint8_t guess_processor(const BkKnowledge *knowledge, const uint32_t *cou
 /* A row of pixels differs from the one above in fewer bits than from one far away. */
 static uint8_t guess_layout(BkSpan block) {
     enum { FAR = 77 };
-    uint32_t differing[G_N_ELEMENTS(layouts) + 1] = {0}, best = 0;
+    uint32_t differing[G_N_ELEMENTS(layouts) + 1] = {}, best = 0;
     for (size_t i = FAR; i + 4 <= MIN(block.size, SAMPLE * 2); i += 4)
         for (uint32_t k = 0; k < G_N_ELEMENTS(differing); k++)
             differing[k] += (uint32_t)__builtin_popcount(
@@ -80,7 +80,7 @@ static uint8_t classify(const BkKnowledge *knowledge, BkSpan block) {
         return FILL;
     if (is_sound(block))
         return SOUND;
-    uint32_t counts[UINT8_MAX + 1] = {0};
+    uint32_t counts[UINT8_MAX + 1] = {};
     for (size_t i = 0; i < block.size; i++)
         counts[block.data[i]]++;
     if (is_even(counts, block.size))
@@ -106,7 +106,7 @@ bool bk_survey_is_noisy(const BkSurvey *survey, int64_t offset) {
 /* The load address at which most calls lead to the byte after a return or a jump; or -1. */
 static int64_t guess_z80_load(BkSpan bytes, uint32_t *fitting, uint32_t *calls) {
     enum { CALL = 0xCD, RET = 0xC9, JP = 0xC3, FEWEST = 8 };
-    uint32_t votes[ADDRESS_SPACE / PAGE] = {0}, best = 0;
+    uint32_t votes[ADDRESS_SPACE / PAGE] = {}, best = 0;
     g_autofree bool *seen = g_new0(bool, ADDRESS_SPACE);
     for (size_t i = 0; i + 3 <= bytes.size; i++) {
         size_t target = (size_t)bk_load(bytes.data + i + 1, 2, BK_LITTLE);
@@ -199,7 +199,7 @@ void bk_weigh_blocks(BkSurvey *survey) {
     size_t count = (survey->bytes.size + survey->block_size - 1) / survey->block_size;
     clear_explained(survey, count);
     for (size_t first = 0, end; first < count; first = end) {
-        uint32_t votes[FIRST_CPU + 16] = {0};
+        uint32_t votes[FIRST_CPU + 16] = {};
         uint8_t kind = family(blocks[first]), best = blocks[first];
         for (end = first; comes_soon(blocks, end, count, kind); end++) {
             if (family(blocks[end]) == kind && ++votes[blocks[end]] > votes[best])

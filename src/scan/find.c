@@ -33,7 +33,7 @@ static char *fold(const char *text) {
 
 static void add_spelling(Spellings *spellings, gunichar c, Form form) {
     static const char *const encodings[] = {"CP932", "CP932", "UTF-8", "UTF-16LE"};
-    char text[8] = {0};
+    char text[8] = {};
     gsize size = 0;
     g_autofree char *bytes =
         g_convert(text, g_unichar_to_utf8(c, text), encodings[form], "UTF-8", NULL, &size, NULL);

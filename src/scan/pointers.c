@@ -271,7 +271,7 @@ void bk_weigh_runs(BkSurvey *survey, const GPtrArray *neighbours) {
     g_autoptr(GArray) fits = g_array_new(FALSE, FALSE, sizeof(Fit));
     for (guint i = 0; i < survey->runs->len; i++) {
         BkRun run = g_array_index(survey->runs, BkRun, i);
-        Fit best = {0};
+        Fit best = {};
         try_mappings(survey, run, survey, &best);
         if (run.ascends)
             try_neighbours(survey, run, neighbours, &best);

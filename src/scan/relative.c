@@ -48,7 +48,7 @@ static int compare_sightings(const void *a, const void *b) {
 
 /* The code that most often stands alone between letters. */
 static int16_t guess_space(BkSpan bytes, uint8_t first_letter) {
-    uint32_t counts[UINT8_MAX + 1] = {0}, best = 2;
+    uint32_t counts[UINT8_MAX + 1] = {}, best = 2;
     int16_t space = -1;
     for (size_t i = 2; i < bytes.size; i++) {
         uint8_t code = bytes.data[i - 1];

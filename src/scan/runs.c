@@ -23,8 +23,8 @@ static inline bool continues(const uint8_t *bytes, const uint8_t *end, BkRun sha
 }
 
 /* Any run holds two neighbouring steps at one of every SHORTEST - 2 numbers. */
-static inline __attribute__((always_inline)) void find_runs(BkSpan bytes, BkRange window,
-                                                            BkRun shape, GArray *out) {
+[[gnu::always_inline]] static inline void find_runs(BkSpan bytes, BkRange window, BkRun shape,
+                                                    GArray *out) {
     const uint8_t *end = bytes.data + window.last + 1;
     size_t size = shape.size;
     for (size_t phase = 0; phase < size; phase++) {

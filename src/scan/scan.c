@@ -6,7 +6,7 @@
 
 enum { WINDOW = 4 << 20, SMALL_FILE = 256 << 10, SMALL_BLOCK = 512, LARGE_BLOCK = 4096 };
 enum { DEEPEST_BUNDLE = 4 };
-#define MOST_BUNDLED (UINT64_C(4) << 30)
+constexpr uint64_t MOST_BUNDLED = UINT64_C(4) << 30;
 
 typedef struct Scan {
     BkScanResult result; /* first, so that the two are freed as one */
@@ -71,7 +71,7 @@ static BkSurvey *new_survey(Scan *scan, const BkNode *node, const char *prefix) 
     BkSurvey *survey = g_new(BkSurvey, 1);
     *survey = (BkSurvey){scan->knowledge,
                          node,
-                         is_read ? bk_data_span(node->data) : (BkSpan){0},
+                         is_read ? bk_data_span(node->data) : (BkSpan){},
                          bk_arena_new(),
                          .strings = new_list(sizeof(BkSeenString)),
                          new_list(sizeof(BkSighting)),
@@ -97,7 +97,7 @@ static void free_survey(void *item) {
     g_free(survey);
 }
 
-static bool look(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool look(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     const Pass *pass = user;
     const Window *window = &g_array_index(pass->windows, Window, index);
     const BkSurvey *survey = window->survey;
@@ -141,7 +141,7 @@ static void look_at_all(Pass *pass, BkDiag *diag) {
     }
 }
 
-static bool weigh_text(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool weigh_text(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     const Pass *pass = user;
     BkSurvey *survey = pass->surveys->pdata[index];
     if (pass->scan->query) {
@@ -155,7 +155,7 @@ static bool weigh_text(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
     return true;
 }
 
-static bool weigh_rest(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool weigh_rest(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     const Pass *pass = user;
     BkSurvey *survey = pass->surveys->pdata[index];
     if (!survey->bytes.size)
@@ -176,7 +176,7 @@ static int compare_clues(const void *a, const void *b) {
 }
 
 static const char *verdict_on(const BkSurvey *survey) {
-    uint64_t shares[BK_FOUND_MATCH + 1] = {0};
+    uint64_t shares[BK_FOUND_MATCH + 1] = {};
     BkFindingKind most = BK_FOUND_FORMAT;
     if (survey->node->kind && survey->node->kind != &bk_kind_raw)
         return survey->node->kind->name;

@@ -104,7 +104,7 @@ static int32_t judge(History *history, uint32_t c, int32_t bits) {
 BkSeenString bk_read_string(BkSpan bytes, BkTextForm form) {
     BkSeenString string = {.form = form};
     int32_t japanese = 0;
-    History history = {0};
+    History history = {};
     bool spaced = false;
     for (size_t at = 0; at < bytes.size;) {
         uint8_t c = bytes.data[at], next = at + 1 < bytes.size ? bytes.data[at + 1] : UINT8_MAX;
@@ -125,7 +125,7 @@ BkSeenString bk_read_string(BkSpan bytes, BkTextForm form) {
     }
     return (form == BK_FORM_WORDS ? spaced : form == BK_FORM_ASCII || japanese >= WEAKEST)
                ? string
-               : (BkSeenString){0};
+               : (BkSeenString){};
 }
 
 BkSeenString bk_read_narrow_string(BkSpan bytes) {

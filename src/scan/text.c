@@ -37,7 +37,7 @@ static void adopt_ascii(const GArray *strings) {
 }
 
 static const char *describe_ends(BkSurvey *survey, const GArray *strings, guint first, guint end) {
-    uint32_t counts[UINT8_MAX + 1] = {0}, best = 0;
+    uint32_t counts[UINT8_MAX + 1] = {}, best = 0;
     const uint8_t *example = NULL;
     for (guint i = first; i < end; i++) {
         size_t after = (size_t)string_at(strings, i)->first + string_at(strings, i)->size;

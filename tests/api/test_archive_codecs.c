@@ -61,7 +61,7 @@ static void test_lzss_round_trip(void) {
         g_autoptr(BkData) packed = bk_lzss_pack(bk_span_of(plain));
         BkSpan stream = bk_data_span(packed);
         /* Some games leave the last member's bytes in the ring. */
-        assert_holds(bk_data_take_array(unpack_slowly(stream, 0xA5, &(size_t){0})), plain);
+        assert_holds(bk_data_take_array(unpack_slowly(stream, 0xA5, &(size_t){})), plain);
         assert_holds(bk_lzss_unpack(stream, plain->len), plain);
         g_assert_null(bk_lzss_unpack(stream, plain->len + 1));
         g_assert_null(bk_lzss_unpack(stream, (uint64_t)plain->len - 1));
@@ -73,7 +73,7 @@ static void test_lzss_any_stream(void) {
     for (size_t round = 0; round < ROUNDS; round++) {
         g_autoptr(GByteArray) stream = random_bytes(random);
         bk_write_fill(stream, 0, 3);
-        g_autoptr(GByteArray) wanted = unpack_slowly(bk_span_of(stream), 0, &(size_t){0});
+        g_autoptr(GByteArray) wanted = unpack_slowly(bk_span_of(stream), 0, &(size_t){});
         assert_holds(bk_lzss_unpack(bk_span_of(stream), wanted->len), wanted);
         g_assert_null(bk_lzss_unpack(bk_span_of(stream), wanted->len + 500));
     }
@@ -106,7 +106,7 @@ static void test_block_cipher(void) {
 }
 
 static void test_key_streams(void) {
-    uint8_t twisted[2000] = {0}, stepped[2000] = {0};
+    uint8_t twisted[2000] = {}, stepped[2000] = {};
     g_autoptr(GRand) twister = g_rand_new_with_seed(5489);
     bk_xor_twister(5489, twisted, sizeof twisted);
     for (size_t i = 0; i < sizeof twisted; i++)

@@ -24,7 +24,7 @@ static BkDivergence compare_with(uint8_t dot, uint8_t sound) {
     g_autoptr(BkBoard) a = bk_board_open(&source, NULL);
     source = write_game(dot, sound);
     g_autoptr(BkBoard) b = bk_board_open(&source, NULL);
-    BkDivergence found = {0};
+    BkDivergence found = {};
     g_assert_true(a && b && bk_boards_compare(a, b, 10, &found, NULL));
     return found;
 }

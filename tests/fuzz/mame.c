@@ -13,10 +13,10 @@ void fuzz_mame(const char *path, BkDiag *diag) {
     }
     if (g_str_has_suffix(path, ".cmt")) {
         BkProject scratch = {.notes = bk_notes_parse("", "notes", diag)};
-        bk_mame_read_comments(&scratch, programs, path, &(BkMameSummary){0}, diag);
+        bk_mame_read_comments(&scratch, programs, path, &(BkMameSummary){}, diag);
         bk_notes_free(scratch.notes);
     } else {
         g_autofree uint8_t *uses = g_malloc0(BK_Z80_SPACE);
-        bk_mame_read_trace(programs, path, uses, &(BkMameSummary){0}, diag);
+        bk_mame_read_trace(programs, path, uses, &(BkMameSummary){}, diag);
     }
 }

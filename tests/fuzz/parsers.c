@@ -38,7 +38,7 @@ static void read_po(const Input *in, BkDiag *diag) {
 static void read_csv(const Input *in, BkDiag *diag) {
     g_autoptr(BkCsv) csv = bk_csv_parse(in->text, "id", NAME, diag);
     for (guint row = 0; csv && row < csv->rows->len; row++)
-        bk_csv_integer(csv, bk_csv_row(csv, row), csv->key, (BkRange){0, 9}, &(int64_t){0}, diag);
+        bk_csv_integer(csv, bk_csv_row(csv, row), csv->key, (BkRange){0, 9}, &(int64_t){}, diag);
     g_free(bk_csv_merge(in->sample_text, in->text, in->sample_text, "id"));
 }
 
@@ -94,7 +94,7 @@ static void read_picture(const Input *in, BkDiag *diag) {
     bk_picture_free(bk_png_decode(in->bytes, NAME, diag));
 }
 
-static void read_kerning(const Input *in, G_GNUC_UNUSED BkDiag *diag) {
+static void read_kerning(const Input *in, [[maybe_unused]] BkDiag *diag) {
     bk_gpos_kerning(in->bytes, 1, 2);
     bk_gpos_kerning(in->bytes, 3, 1);
 }
@@ -109,7 +109,7 @@ static void read_riff(const Input *in, BkDiag *diag) {
 
 static void read_ogg(const Input *in, BkDiag *diag) {
     bk_comments_loop(in->bytes);
-    if (bk_is_vorbis(in->data) && bk_vorbis_info(in->data, NAME, &(BkAudioInfo){0}, diag))
+    if (bk_is_vorbis(in->data) && bk_vorbis_info(in->data, NAME, &(BkAudioInfo){}, diag))
         bk_data_unref(bk_vorbis_retag(in->data, NAME, &(BkTags){.loop = {1, 2}}, diag));
 }
 

@@ -11,7 +11,7 @@ static void abort_on_warning(const char *domain, GLogLevelFlags level, const cha
     abort();
 }
 
-int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, char ***argv) {
+int LLVMFuzzerInitialize([[maybe_unused]] int *argc, char ***argv) {
     g_log_set_default_handler(abort_on_warning, NULL);
     for (words = *argv; *words && strcmp(*words++, FUZZ_SEPARATOR) != 0;)
         continue;

@@ -83,7 +83,7 @@ typedef struct Window {
 static GArray *list_windows(const Linker *linker, const BkPairingSide *side, uint32_t width,
                             uint32_t shortest) {
     GArray *windows = g_array_new(FALSE, FALSE, sizeof(Window));
-    for (BkStretch gap = {0}; next_gap(side, &gap);) {
+    for (BkStretch gap = {}; next_gap(side, &gap);) {
         uint32_t size = width == WHOLE ? MAX(length_of(gap), shortest) : width;
         for (uint32_t first = gap.first; first + size <= gap.end; first++) {
             Window window = {0, first};
@@ -259,7 +259,7 @@ static bool link_beside(Linker *linker, BkStretch gap, uint32_t old_edge, uint32
 
 static void link_neighbours(Linker *linker, Demand across) {
     const BkPairingSide *old = linker->old;
-    for (BkStretch gap = {0}; next_gap(old, &gap);) {
+    for (BkStretch gap = {}; next_gap(old, &gap);) {
         /* The two beginnings count as partners, and so do the two ends. */
         uint32_t after = gap.first ? old->partners[gap.first - 1] : 0;
         uint32_t before = gap.end < old->count ? old->partners[gap.end] : linker->now->count;

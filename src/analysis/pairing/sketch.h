@@ -5,16 +5,20 @@
 #include "base/bytes.h"
 #include "base/diff.h"
 
-typedef enum BkSketchType { BK_SKETCH_CODE, BK_SKETCH_POINTER, BK_SKETCH_BYTE } BkSketchType;
+typedef enum BkSketchType : uint8_t {
+    BK_SKETCH_CODE,
+    BK_SKETCH_POINTER,
+    BK_SKETCH_BYTE
+} BkSketchType;
 
 typedef struct BkSketchLine {
     uint64_t exact; /* a hash of its meaning without its targets; for a byte, the byte */
     uint32_t loose; /* the same without any value: lines that agree in it may be one line, edited */
     uint32_t address, size;
     uint32_t first_target; /* set by bk_sketch_add */
-    uint8_t type;          /* BkSketchType */
-    bool starts_routine;   /* or a block of data */
-    uint8_t relocations;   /* how many the loader applies to it */
+    BkSketchType type;
+    bool starts_routine; /* or a block of data */
+    uint8_t relocations; /* how many the loader applies to it */
 } BkSketchLine;
 
 typedef struct BkSketchTarget {
@@ -25,7 +29,7 @@ typedef struct BkSketchTarget {
 } BkSketchTarget;
 
 /* The address of a number that this revision does not take for one. */
-#define BK_NO_ADDRESS UINT32_MAX
+constexpr uint32_t BK_NO_ADDRESS = UINT32_MAX;
 
 typedef enum BkFieldType { BK_FIELD_NUMBER, BK_FIELD_ADDRESS, BK_FIELD_HASH } BkFieldType;
 

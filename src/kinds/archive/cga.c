@@ -12,7 +12,7 @@ static void read_footer(BkSpan file, uint8_t footer[FOOTER_SIZE]) {
     cipher(file.size - FOOTER_SIZE, FOOTER_SIZE, footer, FOOTER_SIZE);
 }
 
-static bool probe(G_GNUC_UNUSED const BkArchiveFormat *format, BkSpan file) {
+static bool probe([[maybe_unused]] const BkArchiveFormat *format, BkSpan file) {
     uint8_t footer[FOOTER_SIZE];
     if (file.size < FOOTER_SIZE)
         return false;
@@ -31,7 +31,7 @@ static const char *read_table(BkArchive *archive, BkSpan file) {
     g_autofree uint8_t *table = g_memdup2(file.data + archive->data_end, size);
     cipher(archive->data_end, size, table, size);
     for (size_t at = 0; at < size; at += RECORD_SIZE) {
-        BkMember *member = bk_archive_add(archive, (BkSpan){0});
+        BkMember *member = bk_archive_add(archive, (BkSpan){});
         member->hash = bk_load(table + at, 8, BK_LITTLE);
         member->offset = bk_load(table + at + 8, 8, BK_LITTLE);
         member->size = member->stored_size = bk_load(table + at + 16, 8, BK_LITTLE);
@@ -39,7 +39,7 @@ static const char *read_table(BkArchive *archive, BkSpan file) {
     return NULL;
 }
 
-static void mask(G_GNUC_UNUSED const BkArchive *archive, const BkMember *member, uint8_t *bytes,
+static void mask([[maybe_unused]] const BkArchive *archive, const BkMember *member, uint8_t *bytes,
                  size_t size) {
     cipher(member->offset, member->stored_size, bytes, size);
 }
@@ -53,11 +53,11 @@ static const char *enter(BkArchive *archive, BkMember *member) {
     return NULL;
 }
 
-static size_t head_size(G_GNUC_UNUSED const BkArchive *archive) {
+static size_t head_size([[maybe_unused]] const BkArchive *archive) {
     return 0;
 }
 
-static void write_table(BkArchive *archive, G_GNUC_UNUSED uint8_t *head, GByteArray *tail) {
+static void write_table(BkArchive *archive, [[maybe_unused]] uint8_t *head, GByteArray *tail) {
     for (guint i = 0; i < archive->members->len; i++) {
         const BkMember *member = bk_archive_member(archive, i);
         bk_write_uint(tail, 8, BK_LITTLE, member->hash);
@@ -65,7 +65,7 @@ static void write_table(BkArchive *archive, G_GNUC_UNUSED uint8_t *head, GByteAr
         bk_write_uint(tail, 8, BK_LITTLE, member->size);
     }
     cipher(archive->data_end, tail->len, tail->data, tail->len);
-    uint8_t footer[FOOTER_SIZE] = {0};
+    uint8_t footer[FOOTER_SIZE] = {};
     if (archive->data)
         read_footer(bk_data_span(archive->data), footer);
     bk_store(footer + FOOTER_FIELDS, 4, BK_LITTLE, RECORD_SIZE);

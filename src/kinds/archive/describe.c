@@ -2,7 +2,7 @@
 #include "kinds/archive/archive.h"
 #include "kinds/describers.h"
 
-bool bk_archive_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_archive_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     const BkArchive *archive = node->model;
     bk_show_fact(out, "Format", "%s", archive->format->name);
     bk_show_fact(out, "Members", "%u", archive->members->len);

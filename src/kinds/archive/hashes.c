@@ -2,9 +2,9 @@
 #include "kinds/archive/archive.h"
 
 #define UNNAMED_FOLDER "unnamed/"
-#define FNV_START 0x811C9DC5U
-#define FNV_PRIME 0x01000193U
-#define FNV_PRIME_INVERSE 0x359C449BU
+constexpr uint32_t FNV_START = 0x811C9DC5;
+constexpr uint32_t FNV_PRIME = 0x01000193;
+constexpr uint32_t FNV_PRIME_INVERSE = 0x359C449B;
 
 enum { HASH_DIGITS = 8, SNIFFED = 12 };
 

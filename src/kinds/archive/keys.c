@@ -11,7 +11,7 @@ static const BkKey cipher_keys[] = {
     {"step", BK_KEY_NUMBER, BK_REQUIRED, "what is added to it", {0, 0xFF}},
     {"block", BK_KEY_NUMBER, BK_REQUIRED, "bytes in a block", {1, 0x100000}},
     {"limit", BK_KEY_NUMBER, BK_REQUIRED, "bytes that are enciphered", {0, INT32_MAX}},
-    {0},
+    {},
 };
 
 static const BkKey variant_keys[] = {
@@ -20,13 +20,13 @@ static const BkKey variant_keys[] = {
     {"xor", BK_KEY_NUMBER, 0, "the byte that members are XORed with", {0, 0xFF}},
     {"modulus", BK_KEY_HEX, 0, "the public key"},
     {"max_members", BK_KEY_NUMBER, 0, "how many members the game reads"},
-    {0},
+    {},
 };
 
 static const BkKey file_keys[] = {
     {"variants", BK_KEY_MAP, BK_NAMED, "the sets of keys", .keys = variant_keys},
     {"names", BK_KEY_TEXT, BK_MANY, "names of hashed members"},
-    {0},
+    {},
 };
 
 static const BkYaml *read_key_file(BkArchive *archive, const BkNode *node, BkDiag *diag) {

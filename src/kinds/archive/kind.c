@@ -21,7 +21,7 @@ static const BkKey keys[] = {
      "the format's keys and names; by default the bundled keys/FORMAT.yaml"},
     {"variant", BK_KEY_TEXT, 0, "which of those keys to use, where the contents do not tell"},
     {"names", BK_KEY_TEXT, BK_MANY, "more names for members that are stored by hash"},
-    {0},
+    {},
 };
 
 const BkArchiveFormat *bk_archive_probe(BkSpan file) {

@@ -48,7 +48,7 @@ static void write_number(BitWriter *writer, uint64_t value) {
     write_bits(writer, value, 8 * bytes);
 }
 
-static bool probe(G_GNUC_UNUSED const BkArchiveFormat *format, BkSpan file) {
+static bool probe([[maybe_unused]] const BkArchiveFormat *format, BkSpan file) {
     return bk_span_starts(file, bk_span_of_text("PBG3"));
 }
 
@@ -105,11 +105,11 @@ static BkData *pack(BkPacking *packing, BkData *contents) {
     return stored;
 }
 
-static const char *enter(G_GNUC_UNUSED BkArchive *archive, BkMember *member) {
+static const char *enter([[maybe_unused]] BkArchive *archive, BkMember *member) {
     return strlen(member->stored_name) > MAX_NAME ? "it is longer than 255 bytes" : NULL;
 }
 
-static size_t head_size(G_GNUC_UNUSED const BkArchive *archive) {
+static size_t head_size([[maybe_unused]] const BkArchive *archive) {
     return HEAD_SIZE;
 }
 

@@ -15,7 +15,7 @@ typedef struct Layout {
     size_t name_padding; /* a name and its zeros are a multiple of this */
 } Layout;
 
-static const Layout pbg4 = {"PBG4", {COUNT, TABLE_OFFSET, TABLE_SIZE}, {0}, HEAD_SIZE, 0, 1};
+static const Layout pbg4 = {"PBG4", {COUNT, TABLE_OFFSET, TABLE_SIZE}, {}, HEAD_SIZE, 0, 1};
 static const Layout pbgz = {
     "PBGZ", {COUNT, TABLE_OFFSET, TABLE_SIZE}, {123456, 345678, 567891}, MAGIC_SIZE, 0x400, 1};
 static const Layout tha1 = {
@@ -75,7 +75,7 @@ static const char *read_table(BkArchive *archive, BkSpan file) {
     const Layout *layout = archive->format->layout;
     uint8_t header[HEAD_SIZE];
     read_header(layout, file, header);
-    uint64_t values[FIELD_COUNT] = {0};
+    uint64_t values[FIELD_COUNT] = {};
     for (size_t i = 0; i < 3; i++)
         values[layout->fields[i]] =
             (uint32_t)(bk_load(header + MAGIC_SIZE + 4 * i, 4, BK_LITTLE) - layout->biases[i]);
@@ -104,7 +104,7 @@ static const char *enter(BkArchive *archive, BkMember *member) {
     return NULL;
 }
 
-static size_t head_size(G_GNUC_UNUSED const BkArchive *archive) {
+static size_t head_size([[maybe_unused]] const BkArchive *archive) {
     return HEAD_SIZE;
 }
 
@@ -145,7 +145,7 @@ static BkData *pbg4_unpack(BkPacking *packing, BkData *stored) {
     return unpack_span(packing, bk_data_span(stored));
 }
 
-static BkData *pbg4_pack(G_GNUC_UNUSED BkPacking *packing, BkData *contents) {
+static BkData *pbg4_pack([[maybe_unused]] BkPacking *packing, BkData *contents) {
     return bk_lzss_pack(bk_data_span(contents));
 }
 

@@ -39,13 +39,13 @@ static uint64_t a_table_size(BkSpan file) {
     return bk_load(file.data + FIELDS_AT + 8, 4, BK_LITTLE);
 }
 
-static bool a_probe(G_GNUC_UNUSED const BkArchiveFormat *format, BkSpan file) {
+static bool a_probe([[maybe_unused]] const BkArchiveFormat *format, BkSpan file) {
     return file.size >= RECORD_SIZE && is_record(file.data) &&
            a_table_size(file) % RECORD_SIZE == 0 && a_table_size(file) > RECORD_SIZE &&
            a_table_size(file) <= UINT16_MAX;
 }
 
-static bool b_probe(G_GNUC_UNUSED const BkArchiveFormat *format, BkSpan file) {
+static bool b_probe([[maybe_unused]] const BkArchiveFormat *format, BkSpan file) {
     uint8_t record[RECORD_SIZE];
     if (file.size < B_HEAD_SIZE + RECORD_SIZE)
         return false;
@@ -133,7 +133,7 @@ static size_t head_size(const BkArchive *archive) {
     return (is_b(archive) ? B_HEAD_SIZE : 0) + (size_t)archive->table->len;
 }
 
-static void write_table(BkArchive *archive, uint8_t *head, G_GNUC_UNUSED GByteArray *tail) {
+static void write_table(BkArchive *archive, uint8_t *head, [[maybe_unused]] GByteArray *tail) {
     uint8_t *table = head + (is_b(archive) ? B_HEAD_SIZE : 0);
     size_t width = size_width(archive);
     memcpy(table, archive->table->data, archive->table->len);

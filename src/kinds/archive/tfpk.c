@@ -9,7 +9,7 @@ typedef struct Blocks {
     GByteArray *modulus; /* empty if the blocks are in the clear */
 } Blocks;
 
-static bool probe(G_GNUC_UNUSED const BkArchiveFormat *format, BkSpan file) {
+static bool probe([[maybe_unused]] const BkArchiveFormat *format, BkSpan file) {
     return file.size >= HEAD_SIZE && bk_span_starts(file, bk_span_of_text("TFPK"));
 }
 
@@ -69,7 +69,7 @@ static int64_t find_key(BkArchive *archive, BkSpan file, Blocks *blocks) {
 
 static void add_member(BkArchive *archive, const uint8_t *payloads, bool chained, size_t start) {
     uint32_t key[4], hide = chained ? UINT32_MAX : 0;
-    BkMember *member = bk_archive_add(archive, (BkSpan){0});
+    BkMember *member = bk_archive_add(archive, (BkSpan){});
     for (size_t i = 0; i < 4; i++) {
         key[i] = word_at(payloads + 2 * PAYLOAD_SIZE, i);
         member->extra[i] = GUINT32_TO_LE(chained ? 0 - key[i] : key[i]);

@@ -83,7 +83,7 @@ static void fill_head(const BkArchive *archive, uint8_t *head, uint8_t *table, s
     }
 }
 
-static void a_write(BkArchive *archive, uint8_t *head, G_GNUC_UNUSED GByteArray *tail) {
+static void a_write(BkArchive *archive, uint8_t *head, [[maybe_unused]] GByteArray *tail) {
     fill_head(archive, head, head + COUNT_SIZE, 0, 4);
     bk_xor_ramp(a_ramp, head + COUNT_SIZE, archive->table->len);
 }
@@ -143,7 +143,7 @@ static size_t b_head_size(const BkArchive *archive) {
     return B_HEAD_SIZE + archive->table->len;
 }
 
-static void b_write(BkArchive *archive, uint8_t *head, G_GNUC_UNUSED GByteArray *tail) {
+static void b_write(BkArchive *archive, uint8_t *head, [[maybe_unused]] GByteArray *tail) {
     size_t size = archive->table->len;
     fill_head(archive, head, head + B_HEAD_SIZE, 4, 0);
     bk_store(head + COUNT_SIZE, 4, BK_LITTLE, size);
@@ -153,10 +153,10 @@ static void b_write(BkArchive *archive, uint8_t *head, G_GNUC_UNUSED GByteArray 
 #define LIMITS .max_size = INT32_MAX, .max_member_size = INT32_MAX, .max_members = UINT16_MAX
 #define TF_A                                                                              \
     LIMITS, .probe = a_probe, .read = a_read, .enter = a_enter, .head_size = a_head_size, \
-            .write = a_write
+        .write = a_write
 #define TF_B                                                                              \
     LIMITS, .probe = b_probe, .read = b_read, .enter = b_enter, .head_size = b_head_size, \
-            .write = b_write
+        .write = b_write
 
 static const Layout short_names = {.name_size = 100},
                     long_names = {.name_size = MAX_A_NAME, .mask_bits = 0x08},

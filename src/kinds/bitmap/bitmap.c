@@ -35,7 +35,7 @@ static bool read_palette_key(BkBitmap *bitmap, const BkYaml *list, BkDiag *diag)
 }
 
 void *bk_bitmap_decode(BkNode *node, const BkBitmapFormat *format, BkDiag *diag) {
-    BkBitmapModel model = {0};
+    BkBitmapModel model = {};
     const BkYaml *palette = bk_yaml_get(node->options, "palette");
     bool ok =
         bk_bitmap_open(&model.bitmap, format, bk_data_span(node->data), node->path, diag) &&
@@ -142,7 +142,7 @@ bool bk_bitmap_equal(const void *a, const void *b) {
     return memcmp(left_pens, right_pens, bk_bitmap_area(left)) == 0;
 }
 
-bool bk_bitmap_encode(G_GNUC_UNUSED const BkNode *node, const void *model, BkEncoder *encoder,
+bool bk_bitmap_encode([[maybe_unused]] const BkNode *node, const void *model, BkEncoder *encoder,
                       BkDiag *diag) {
     const BkBitmapModel *edited = model;
     return bk_encoder_put(encoder, edited->bitmap.format->pack(&edited->bitmap, edited->pens),

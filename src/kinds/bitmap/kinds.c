@@ -1,24 +1,23 @@
 /* The kinds `bfnt`, `pi` and `cdg`. */
 #include "kinds/bitmap/bitmap.h"
 
-#define COLUMNS_KEY                                                                    \
-    {                                                                                  \
-        "columns", BK_KEY_NUMBER, 0, "pictures in a row; 16, or 1 if there are fewer", \
-            .limits = {1, 4096},                                                       \
+#define COLUMNS_KEY                                                                              \
+    {                                                                                            \
+        "columns",           BK_KEY_NUMBER, 0, "pictures in a row; 16, or 1 if there are fewer", \
+        .limits = {1, 4096},                                                                     \
     }
 #define PALETTE_KEY \
-    { "palette", BK_KEY_TEXT, BK_MANY, "colours such as `0xFF8000`, if the file stores none" }
+    {"palette", BK_KEY_TEXT, BK_MANY, "colours such as `0xFF8000`, if the file stores none"}
 #define BY_INDEX_KEY \
-    { "by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, ignoring its colours" }
-#define RECOLOUR_KEY \
-    { "recolour", BK_KEY_FLAG, 0, "store the PNG's colours as the file's palette" }
+    {"by_index", BK_KEY_FLAG, 0, "read an indexed PNG by its indices, ignoring its colours"}
+#define RECOLOUR_KEY {"recolour", BK_KEY_FLAG, 0, "store the PNG's colours as the file's palette"}
 
-static const BkKey bfnt_keys[] = {COLUMNS_KEY, PALETTE_KEY, BY_INDEX_KEY, RECOLOUR_KEY, {0}};
-static const BkKey cdg_keys[] = {COLUMNS_KEY, PALETTE_KEY, BY_INDEX_KEY, {0}};
+static const BkKey bfnt_keys[] = {COLUMNS_KEY, PALETTE_KEY, BY_INDEX_KEY, RECOLOUR_KEY, {}};
+static const BkKey cdg_keys[] = {COLUMNS_KEY, PALETTE_KEY, BY_INDEX_KEY, {}};
 static const BkKey pi_keys[] = {
     PALETTE_KEY,  BY_INDEX_KEY,
     RECOLOUR_KEY, {"resize", BK_KEY_FLAG, 0, "take a PNG of another size"},
-    {0},
+    {},
 };
 
 static bool has_head(const BkNode *node, const BkBitmapFormat *format) {

@@ -102,7 +102,7 @@ static void follow_neighbours(const BkNode *node, const BkAssembly *assembly,
 }
 
 bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder,
-                    G_GNUC_UNUSED BkDiag *diag) {
+                    [[maybe_unused]] BkDiag *diag) {
     const BkCode *code = model;
     BkSpace *space = bk_encoder_space(encoder);
     guint first = space->fragments->len;

@@ -7,7 +7,7 @@ static const BkKey keys[] = {
     {"cpu", BK_KEY_CHOICE, BK_REQUIRED, "the processor", .choices = bk_cpu_names},
     {"entries", BK_KEY_NUMBER, BK_MANY,
      "addresses at which it is entered from outside, and which must stay; its first by default"},
-    {0},
+    {},
 };
 
 void bk_code_free(void *model) {

@@ -25,7 +25,7 @@ const BkFact bk_code_facts[] = {
     {"executed", true, false, "a run executed these instructions", BK_ABOUT_RUN},
     {"read", true, false, "a run read these bytes", BK_ABOUT_RUN},
     {"written", true, false, "a run wrote these bytes", BK_ABOUT_RUN},
-    {0},
+    {},
 };
 
 typedef struct Hint {

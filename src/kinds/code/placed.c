@@ -24,7 +24,7 @@ static BkPlacedInstruction place(const BkNode *node, guint index) {
     BkSpan built = bk_data_span(host->built ? host->built : host->data);
     return (BkPlacedInstruction){
         (uint32_t)address, bk_listing_mark(line->comment),
-        line->size ? bk_span_cut(built, (size_t)(address - node->load), line->size) : (BkSpan){0}};
+        line->size ? bk_span_cut(built, (size_t)(address - node->load), line->size) : (BkSpan){}};
 }
 
 GArray *bk_code_placed_instructions(const BkNode *node) {

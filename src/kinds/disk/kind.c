@@ -26,11 +26,11 @@ static void *decode(BkNode *node, BkDiag *diag) {
     return model;
 }
 
-static BkData *extract(const BkNode *node, const BkNode *child, G_GNUC_UNUSED BkDiag *diag) {
+static BkData *extract(const BkNode *node, const BkNode *child, [[maybe_unused]] BkDiag *diag) {
     return bk_disk_contents(bk_disk_of(node), bk_disk_item(bk_disk_of(node)->files, child->index));
 }
 
-static bool export(G_GNUC_UNUSED const BkNode *node, BkExport *out, BkDiag *diag) {
+static bool export([[maybe_unused]] const BkNode *node, BkExport *out, BkDiag *diag) {
     return bk_export_file(out, SUFFIX, BK_FILE_TEXT, bk_data_copy(bk_span_of_text(instructions)),
                           diag);
 }
@@ -143,7 +143,7 @@ static bool recheck(const BkNode *node, const void *item, BkEncoder *encoder, Bk
     return wanted == built->files->len;
 }
 
-static bool describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+static bool describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     const BkDisk *disk = bk_disk_of(node);
     bk_show_fact(out, "Format", "%s", disk->format);
     bk_show_table(out, "Volumes",

@@ -113,7 +113,7 @@ static void show_symbols(const BkNode *node, const char *title, const GArray *sy
     }
 }
 
-bool bk_program_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_program_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     const BkExecutable *executable = ((const BkProgramFile *)node->model)->executable;
     bk_show_fact(out, "Format", "%s", format_name(executable));
     bk_show_fact(out, "Relocations", "%u", executable->relocations->len);

@@ -7,7 +7,7 @@ static const BkKey keys[] = {
     {"table", BK_KEY_FILE, 0, "a .tbl file to use instead of an encoding"},
     {"table_encoding", BK_KEY_TEXT, 0, "the encoding of that file, if it is not UTF-8"},
     BK_TRANSLATION_KEYS,
-    {0},
+    {},
 };
 
 static const BkFact facts[] = {
@@ -27,7 +27,7 @@ static const BkFact facts[] = {
      "that byte",
      BK_ABOUT_LABEL},
     {"noreturn", false, false, "calls of this routine or import do not come back", BK_ABOUT_LABEL},
-    {0},
+    {},
 };
 
 void bk_program_free(void *model) {

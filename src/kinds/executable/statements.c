@@ -79,7 +79,7 @@ static void write_instruction(const BkCodeWriter *writer, uint32_t address) {
     BkX86 x86;
     bk_analysis_decode_x86(writer->analysis, address, &x86);
     const BkInstruction *common = &x86.common;
-    BkX86Names names = {0};
+    BkX86Names names = {};
     char spelled[2][256];
     if (common->displacement_size > 1 || common->immediate_size) {
         BkUses uses = bk_analysis_uses_at(writer->analysis, address);

@@ -112,8 +112,8 @@ static void strings_list(const BkNode *node, BkStrings *out) {
     }
 }
 
-static void *strings_import(const BkNode *node, G_GNUC_UNUSED BkImport *in,
-                            G_GNUC_UNUSED BkDiag *diag) {
+static void *strings_import(const BkNode *node, [[maybe_unused]] BkImport *in,
+                            [[maybe_unused]] BkDiag *diag) {
     Strings *strings = g_new0(Strings, 1);
     bk_text_take_translations(node, &strings->text);
     return strings;
@@ -257,7 +257,7 @@ static bool strings_encode(const BkNode *node, const void *model, BkEncoder *enc
 
 /* Reads each changed string through each of its references, as the program would. */
 static bool strings_recheck(const BkNode *node, const void *model, BkEncoder *encoder,
-                            G_GNUC_UNUSED BkDiag *diag) {
+                            [[maybe_unused]] BkDiag *diag) {
     const BkText *imported = model;
     const BkSpace *space = bk_encoder_space(encoder);
     BkSpan built = bk_data_span(space->built);
@@ -282,7 +282,8 @@ static bool strings_recheck(const BkNode *node, const void *model, BkEncoder *en
     return true;
 }
 
-static bool strings_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+static bool strings_describe(const BkNode *node, BkDescription *out,
+                             [[maybe_unused]] BkDiag *diag) {
     for (guint i = 0; i < ((const BkText *)node->model)->strings->len; i++) {
         g_autoptr(BkDiag) faults = bk_diag_new();
         Job job = job_for(node, i, faults);

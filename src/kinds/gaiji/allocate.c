@@ -89,7 +89,7 @@ static void cut_line(Allocator *allocator, BkMenuLine *line) {
         if (bk_menu_lines_alternate(line, &menus->lines[i]))
             all = (BkRange){MIN(all.first, other.first), MAX(all.last, other.last)};
     }
-    uint16_t row[BK_LINE_WIDTH] = {0}, *to = row + own.first;
+    uint16_t row[BK_LINE_WIDTH] = {}, *to = row + own.first;
     for (size_t i = 0; i < line->label_count; i++) {
         to += i ? line->labels[i - 1]->width + WORD_GAP : 0;
         memcpy(to, line->labels[i]->ink, line->labels[i]->width * sizeof *row);

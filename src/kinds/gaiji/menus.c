@@ -11,7 +11,7 @@ static const BkKey label_keys[] = {
     {"cells", BK_KEY_NUMBER, 0, "how many it has; 1 by default", .limits = {1, BK_GAIJI_A_ROW}},
     {"align", BK_KEY_CHOICE, 0, "in those cells, if no line centres it alone",
      .choices = alignments},
-    {0},
+    {},
 };
 
 static const BkKey line_keys[] = {
@@ -20,7 +20,7 @@ static const BkKey line_keys[] = {
     {"column", BK_KEY_NUMBER, 0, "where the game draws it", .limits = {0, BK_TEXT_COLUMNS - 2}},
     {"centre", BK_KEY_NUMBER, 0, "the x to centre its ink on, if not the screen's",
      .limits = {0, BK_LINE_WIDTH}},
-    {0},
+    {},
 };
 
 static const BkKey screen_keys[] = {
@@ -30,7 +30,7 @@ static const BkKey screen_keys[] = {
     {"box_x", BK_KEY_RANGE, 0, "the pixels of the box behind them",
      .limits = {0, BK_LINE_WIDTH - 1}},
     {"box_y", BK_KEY_RANGE, 0, "likewise", .limits = {0, BK_SCREEN_HEIGHT - 1}},
-    {0},
+    {},
 };
 
 const BkKey bk_gaiji_keys[] = {
@@ -44,7 +44,7 @@ const BkKey bk_gaiji_keys[] = {
     {"bold", BK_KEY_FLAG, 0, "thicken its letters by a pixel"},
     {"baseline", BK_KEY_NUMBER, 0, "rows of a cell above it; by default the ink is centred",
      .limits = {1, BK_GAIJI_SIDE}},
-    {0},
+    {},
 };
 
 bool bk_gaiji_check_font(const BkBitmap *bitmap, const char *name, BkDiag *diag) {

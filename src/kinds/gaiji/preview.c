@@ -24,7 +24,7 @@ static void fill(BkPicture *picture, BkRange columns, BkRange rows, Pen pen) {
 static void draw_error(BkPicture *picture, const BkMenuLine *line, double error) {
     g_autofree char *text = g_strdup_printf("%+.1f", error);
     g_autoptr(BkPicture) small = bk_label_draw(g_strdelimit(text, ",", '.'));
-    g_autoptr(BkPicture) figure = bk_picture_transform(small, (BkOrientation){0}, FIGURE_SCALE);
+    g_autoptr(BkPicture) figure = bk_picture_transform(small, (BkOrientation){}, FIGURE_SCALE);
     BkRange beside = bk_yaml_range(
         line->screen, "box_x",
         bk_range_sized(line->placed_column * BK_TEXT_CELL_WIDTH, line->cells * BK_GAIJI_SIDE));
@@ -72,7 +72,7 @@ typedef struct Turn {
 } Turn;
 
 static Turn turn_of(const BkMenuLine *line, const BkMenuLine *first, const BkMenuLine *end) {
-    Turn turn = {0};
+    Turn turn = {};
     for (const BkMenuLine *other = first; other < end; other++) {
         bool alternates = bk_menu_lines_alternate(line, other);
         turn.index += alternates && other < line;

@@ -58,7 +58,7 @@ BkGaijiReport *bk_menus_survey(const BkMenus *menus) {
     BkGaijiReport *report = g_new(BkGaijiReport, 1);
     *report =
         (BkGaijiReport){g_new(BkGaijiString, menus->line_count), .font_size = menus->font_size};
-    bool drawn[BK_GAIJI_COUNT] = {0};
+    bool drawn[BK_GAIJI_COUNT] = {};
     for (size_t i = 0; i < menus->line_count; i++) {
         const BkMenuLine *line = &menus->lines[i];
         for (uint32_t cell = 0; cell < line->cells; cell++)

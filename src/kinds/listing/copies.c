@@ -49,7 +49,7 @@ static bool is_headed_by(const BkOutline *outline, guint index, const char *name
 static GArray *list_candidates(const BkOutline *outline, const BkOutline *base) {
     g_autoptr(GHashTable) originals = list_originals(base);
     GArray *all = g_array_new(FALSE, FALSE, sizeof(Candidate));
-    Candidate last = {0};
+    Candidate last = {};
     for (guint i = 0; i < outline->lines->len; i++) {
         BkLine *line = bk_outline_line(outline, i);
         if (line->type != BK_LINE_STATEMENT || line->address < 0)

@@ -39,7 +39,7 @@ bool bk_map_describe(const BkNode *node, BkDescription *out, BkDiag *diag) {
     if (!picture)
         return false;
     BkPoint extent = bk_tilemap_extent(map, 1);
-    g_autofree uint32_t *cells = g_new0(uint32_t, (size_t)extent.x * extent.y);
+    g_autofree uint32_t *cells = g_new0(uint32_t, (size_t)extent.x *extent.y);
     for (size_t i = 0; i < bk_tilemap_cells(map); i++) {
         BkPoint at = bk_tilemap_position(map, 1, i);
         cells[(size_t)at.y * extent.x + at.x] = map->cells[i];

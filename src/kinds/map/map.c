@@ -14,7 +14,7 @@ static const BkKey field_keys[] = {
     {"flip_x", BK_KEY_NUMBER, 0, "the bit that mirrors it left to right, before its `rotate`",
      .limits = {0, 31}},
     {"flip_y", BK_KEY_NUMBER, 0, "likewise, top to bottom", .limits = {0, 31}},
-    {0},
+    {},
 };
 
 /* clang-format off */
@@ -44,7 +44,7 @@ static const BkKey map_keys[] = {
     {"rows", BK_KEY_NUMBER, 0, "cells down; as many as fit by default", .limits = {1, 1 << 20}},
     CELL_KEYS,
     {"joined", BK_KEY_TEXT, BK_MANY, "maps beside this one to show as a whole, from the top down"},
-    {0},
+    {},
 };
 
 static const BkKey metatile_keys[] = {
@@ -55,7 +55,7 @@ static const BkKey metatile_keys[] = {
     {"columns", BK_KEY_NUMBER, 0, "meta-tiles in a row of the picture; 8 by default",
      .limits = {1, 4096}},
     CELL_KEYS,
-    {0},
+    {},
 };
 
 static void *map_decode(BkNode *node, BkDiag *diag) {
@@ -126,12 +126,13 @@ static bool map_equal(const void *a, const void *b) {
 }
 
 /* Tile numbers mean something only with the tilesets above them, so lines cannot be mixed. */
-static char *map_merge(G_GNUC_UNUSED const BkRevision *file, G_GNUC_UNUSED const char *fresh) {
+static char *map_merge([[maybe_unused]] const BkRevision *file,
+                       [[maybe_unused]] const char *fresh) {
     return NULL;
 }
 
 static bool map_encode(const BkNode *node, const void *model, BkEncoder *encoder,
-                       G_GNUC_UNUSED BkDiag *diag) {
+                       [[maybe_unused]] BkDiag *diag) {
     const BkTilemap *map = model;
     for (uint32_t i = 0; i < map->table_count; i++) {
         g_autoptr(GByteArray) bytes = bk_tilemap_encode(map, i);

@@ -145,7 +145,7 @@ BkAlbum *bk_album_open(const BkMusicOptions *options, BkDiag *diag) {
         !find_songs(album, diag) || !bk_album_read_titles(album, diag))
         return NULL;
     g_ptr_array_sort(album->songs, compare_ranks); /* stable */
-    uint32_t counts[2] = {0};
+    uint32_t counts[2] = {};
     for (guint i = 0; i < album->songs->len; i++)
         bk_album_song(album, i)->number = ++counts[bk_album_song(album, i)->midi != NULL];
     return g_steal_pointer(&album);

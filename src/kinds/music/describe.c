@@ -16,9 +16,9 @@ static char *title_of(const BkNode *node) {
 
 static BkData *as_flac(const BkNode *node, const char *title, BkDiag *diag) {
     const BkTrack *track = node->model;
-    g_auto(BkSound) sound = {0};
+    g_auto(BkSound) sound = {};
     return bk_track_sound(track, node->path, &sound, diag)
-               ? bk_flac_write(&sound, (BkRepeat){0}, &(BkTags){title, .loop = track->loop},
+               ? bk_flac_write(&sound, (BkRepeat){}, &(BkTags){title, .loop = track->loop},
                                &(BkWork){.jobs = 1}, diag)
                : NULL;
 }
@@ -45,7 +45,7 @@ static void show_time(BkDescription *out, uint64_t frames, uint32_t rate) {
                  thousandths / 1000 % 60, thousandths % 1000);
 }
 
-bool bk_soundtrack_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_soundtrack_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     bk_show_table(out, "Tracks", (const char *[]){"Name", "Title", "Length", "Loops from", NULL});
     for (guint i = 0; i < node->children->len; i++) {
         const BkNode *child = bk_node_child(node, i);

@@ -46,7 +46,7 @@ static BkData *encode(const Export *job, const BkSound *sound, BkRepeat repeat, 
 static BkData *encode_between(const Export *job, const BkSound *sound, uint64_t first, uint64_t end,
                               const BkTags *tags, BkDiag *diag) {
     g_auto(BkSound) part = {sound->format, end - first, bk_sound_slice(sound, first, end - first)};
-    return encode(job, &part, (BkRepeat){0}, tags, diag);
+    return encode(job, &part, (BkRepeat){}, tags, diag);
 }
 
 /* thcrap loops a lone file whole, so a track without an intro is one file. */
@@ -66,18 +66,18 @@ static bool export_track(const Export *job, size_t index, BkDiag *diag) {
     bool whole = !loop.end || (!request->loops && !request->split);
     BkTags tags = {song->title ? song->title : song->name,
                    bk_yaml_text(job->album->direct->profile->root, "title", NULL), song->number,
-                   whole ? loop : (BkLoop){0}};
+                   whole ? loop : (BkLoop){}};
     if (whole && track->ogg && request->format == BK_MUSIC_OGG)
         return deliver(job, index, "", bk_vorbis_retag(track->ogg, song->node->path, &tags, diag),
                        diag);
-    g_auto(BkSound) sound = {0};
+    g_auto(BkSound) sound = {};
     if (!bk_track_sound(track, song->node->path, &sound, diag))
         return false;
     if (whole)
-        return deliver(job, index, "", encode(job, &sound, (BkRepeat){0}, &tags, diag), diag);
+        return deliver(job, index, "", encode(job, &sound, (BkRepeat){}, &tags, diag), diag);
     if (request->split)
         return export_split(job, index, &sound, loop, &tags, diag);
-    g_auto(BkSound) rendered = {0};
+    g_auto(BkSound) rendered = {};
     return bk_sound_render(&sound, loop, request->loops,
                            (uint64_t)llround(request->fade * sound.format.rate), &rendered, diag) &&
            deliver(job, index, "",

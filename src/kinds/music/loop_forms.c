@@ -95,5 +95,5 @@ const BkLoopForm bk_loop_forms[] = {
     {"", ".sli", true, 0, sli_read, sli_write},  /* an early TH07 trial */
     {"", ".sfl", false, 0, sfl_read, sfl_write}, /* TH10.5 to TH15.5 */
     {"", ".ini", true, 0, ini_read, ini_write},  /* TH17.5 */
-    {0},
+    {},
 };

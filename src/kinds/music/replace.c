@@ -12,7 +12,7 @@ static BkLoop choose_loop(const BkTrack *original, const BkMusicReplacement *wan
         bk_warn(diag, bk_at(wanted->file), "its loop marks are not used: the game plays %s once",
                 wanted->track);
     if (!original->loop.end)
-        return (BkLoop){0};
+        return (BkLoop){};
     bk_note(diag, bk_at(wanted->file),
             "this has no loop marks, so all of it loops; --loop-start and --loop-end set a loop");
     return (BkLoop){0, BK_LOOP_TO_END};

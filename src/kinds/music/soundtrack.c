@@ -37,7 +37,7 @@ static const BkKey keys[] = {
      0,
      "a replaced track's loop is repeated until it is this long; 4 by default",
      {0, 60}},
-    {0},
+    {},
 };
 
 static uint64_t field(const uint8_t *record, size_t at) {

@@ -37,7 +37,7 @@ bool bk_track_sound(const BkTrack *track, const char *name, BkSound *sound, BkDi
     *sound = track->sound;
     if (!track->ogg)
         return bk_data_ref(sound->pcm) != NULL;
-    return bk_audio_read(track->ogg, name, sound, &(BkAudioInfo){0}, diag) &&
+    return bk_audio_read(track->ogg, name, sound, &(BkAudioInfo){}, diag) &&
            (sound->frames == track->sound.frames ||
             bk_error(diag, bk_at(name),
                      "this states %" PRIu64 " frames but holds %" PRIu64 "; it is damaged",
@@ -94,7 +94,7 @@ static BkLoop in_units(BkLoop loop, uint64_t from, uint64_t to) {
 }
 
 static bool read_loop(const BkNode *node, BkTrack *track, BkDiag *diag) {
-    BkLoop loop = {0};
+    BkLoop loop = {};
     const BkNode *holder = track->loop_file ? track->loop_file : node;
     if (track->home == BK_LOOP_IN_PARENT)
         loop = bk_wav_sampler_loop(node->data);
@@ -108,7 +108,7 @@ static bool read_loop(const BkNode *node, BkTrack *track, BkDiag *diag) {
     if (track->form)
         loop = in_units(loop, track->form->unit, track->wav.frame_size);
     /* Kioh Gyoku cuts an end that lies past the audio, and its own files rely on that. */
-    track->loop = loop.end ? (BkLoop){loop.start, MIN(loop.end, track->sound.frames)} : (BkLoop){0};
+    track->loop = loop.end ? (BkLoop){loop.start, MIN(loop.end, track->sound.frames)} : (BkLoop){};
     if (!track->ogg)
         track->marks = track->loop;
     return !loop.end || track->loop.start < track->loop.end ||
@@ -147,7 +147,7 @@ static BkData *encode_wav(const BkNode *node, const BkTrack *track, BkDiag *diag
     bool marked = original->home == BK_LOOP_IN_CUES || original->home == BK_LOOP_IN_PARENT;
     if (!original->wav.is_16_bit || track->sound.frames != original->sound.frames ||
         (marked && !bk_loop_equal(track->loop, original->loop)))
-        return bk_wav_write(&track->sound, &(BkTags){.loop = marked ? track->loop : (BkLoop){0}},
+        return bk_wav_write(&track->sound, &(BkTags){.loop = marked ? track->loop : (BkLoop){}},
                             original->home == BK_LOOP_IN_CUES ? BK_WAV_CUE : BK_WAV_SAMPLER,
                             node->path, diag);
     size_t start = original->wav.data.offset, end = start + bk_data_size(track->sound.pcm);

@@ -7,7 +7,7 @@
 extern const BkKind bk_kind_track, bk_kind_soundtrack;
 
 /* As the end of a loop: wherever the audio ends. */
-#define BK_LOOP_TO_END UINT64_MAX
+constexpr uint64_t BK_LOOP_TO_END = UINT64_MAX;
 
 /* A file beside the audio that holds its loop. */
 typedef struct BkLoopForm {

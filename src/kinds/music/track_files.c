@@ -13,7 +13,7 @@ static const BkKey loop_keys[] = {
      {BK_MIN_RATE, BK_MAX_RATE}},
     {"loop_start", BK_KEY_NUMBER, 0, "the loop's first frame", {0, UINT32_MAX}},
     {"loop_end", BK_KEY_TEXT, 0, "the first frame after it, or `" TO_END "`"},
-    {0},
+    {},
 };
 
 static const char *audio_suffix(const BkTrack *track) {
@@ -44,7 +44,7 @@ bool bk_track_export(const BkNode *node, BkExport *out, BkDiag *diag) {
     return bk_export_file(out, LOOP_SUFFIX, BK_FILE_TEXT, bk_data_take_string(text), diag) &&
            bk_export_file(out, audio_suffix(track), BK_FILE_BINARY,
                           track->ogg ? bk_data_ref(track->ogg)
-                                     : bk_flac_write(&track->sound, (BkRepeat){0},
+                                     : bk_flac_write(&track->sound, (BkRepeat){},
                                                      &(BkTags){.loop = track->loop},
                                                      &(BkWork){.jobs = 1}, diag),
                           diag);
@@ -87,7 +87,7 @@ BkTrack *bk_track_from_file(const BkTrack *original, BkData *file, const char *n
         return NULL;
     }
     if (original->ogg && !track->ogg &&
-        !(track->ogg = bk_vorbis_write(&track->sound, &(BkTags){0}, diag)))
+        !(track->ogg = bk_vorbis_write(&track->sound, &(BkTags){}, diag)))
         return NULL;
     if (track->ogg)
         bk_sound_clear(&track->sound);
@@ -156,8 +156,8 @@ void *bk_track_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     const BkTrack *original = node->model;
     const char *name = bk_import_name(in, audio_suffix(original));
     const char *loop_name = bk_import_name(in, LOOP_SUFFIX);
-    BkAudioInfo info = {0};
-    BkLoop loop = {0};
+    BkAudioInfo info = {};
+    BkLoop loop = {};
     uint32_t rate = 0;
     g_autoptr(BkData) file = bk_import_data(in, audio_suffix(original), diag);
     g_autoptr(BkTrack) track = file ? bk_track_from_file(original, file, name, &info, diag) : NULL;

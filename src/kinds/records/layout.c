@@ -25,7 +25,7 @@ static const BkKey field_keys[] = {
     {"finish", BK_KEY_CHOICE, 0, "a checksum's last step", .choices = bk_sum_finishes},
     {"covers", BK_KEY_RANGE, 0, "offsets in the record that a checksum covers; all by default"},
     {"covers_file", BK_KEY_RANGE, 0, "offsets in the file instead"},
-    {0},
+    {},
 };
 
 const BkKey bk_record_keys[] = {
@@ -36,7 +36,7 @@ const BkKey bk_record_keys[] = {
      .limits = {1, MAX_STRIDE}},
     {"endian", BK_KEY_CHOICE, 0, "byte order; little by default", .choices = bk_endian_names},
     BK_CHARSET_KEYS,
-    {0},
+    {},
 };
 
 static bool check_keys_apply(const BkYaml *spec, const char *type, BkFieldType family,

@@ -211,7 +211,7 @@ static void records_bind(const BkNode *node, BkEncoder *encoder) {
 }
 
 static bool records_encode(const BkNode *node, const void *model, BkEncoder *encoder,
-                           G_GNUC_UNUSED BkDiag *diag) {
+                           [[maybe_unused]] BkDiag *diag) {
     const Table *table = model, *original = node->model;
     const BkRecordLayout *layout = table->layout;
     const uint8_t *bytes = encoder->forced && table->encoded ? table->encoded : table->bytes;

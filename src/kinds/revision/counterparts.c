@@ -83,7 +83,7 @@ GArray *bk_counterparts_find(const BkTree *old, const BkTree *now) {
     return pairs;
 }
 
-static bool draw_sketch(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool draw_sketch(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     BkCounterparts *pair = user;
     const BkNode *node = index ? pair->now : pair->old;
     pair->sketches[index] = bk_sketch_new();

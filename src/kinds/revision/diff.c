@@ -32,7 +32,7 @@ void bk_differ_add(BkDiffer *differ, const char *what, BkChange change, BkDiffPl
 }
 
 static BkDiffPlace whole(const BkNode *node) {
-    return node ? (BkDiffPlace){node->path, NULL, -1, bk_data_size(node->data)} : (BkDiffPlace){0};
+    return node ? (BkDiffPlace){node->path, NULL, -1, bk_data_size(node->data)} : (BkDiffPlace){};
 }
 
 static void add_string_lines(BkDiffer *differ, const BkCounterparts *pair) {

@@ -75,7 +75,7 @@ static void add_lines(BkDiffer *differ, const BkPairing *pairing, const GArray *
 
 static BkDiffPlace place_of(const BkNode *node, const BkPairingSide *side, BkStretch lines) {
     if (lines.first == lines.end)
-        return (BkDiffPlace){0};
+        return (BkDiffPlace){};
     uint32_t address = side->lines[lines.first].address;
     const BkSketchLine *last = &side->lines[lines.end - 1];
     return (BkDiffPlace){node->path, side->sketch->name(side->sketch->user, address), address,
@@ -115,11 +115,11 @@ void bk_differ_compare_routines(BkDiffer *differ, const BkCounterparts *pair) {
     for (guint i = 0; i < old->routines->len; i++) {
         const BkRoutine *routine = bk_pairing_routine(old, i);
         compare(differ, pair, routine->lines,
-                routine->partner == BK_UNMATCHED ? (BkStretch){0}
+                routine->partner == BK_UNMATCHED ? (BkStretch){}
                                                  : bk_pairing_routine(now, routine->partner)->lines,
                 rows);
     }
     for (guint i = 0; i < now->routines->len; i++)
         if (bk_pairing_routine(now, i)->partner == BK_UNMATCHED)
-            compare(differ, pair, (BkStretch){0}, bk_pairing_routine(now, i)->lines, rows);
+            compare(differ, pair, (BkStretch){}, bk_pairing_routine(now, i)->lines, rows);
 }

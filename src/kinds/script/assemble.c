@@ -3,7 +3,7 @@
 #include "kinds/script/assembler.h"
 #include "project/patches.h"
 
-static bool never(G_GNUC_UNUSED BkToken token) {
+static bool never([[maybe_unused]] BkToken token) {
     return false;
 }
 
@@ -102,7 +102,7 @@ static void link_and_join(BkScriptAssembler *assembler, BkScript *edited) {
     int64_t code_start;
     g_autoptr(BkData) table = bk_data_take_array(bk_script_finish_table(
         assembler, bk_assembly_section(assembler->assembly, 0)->bytes, &code_start));
-    g_autoptr(BkData) nothing = bk_data_copy((BkSpan){0});
+    g_autoptr(BkData) nothing = bk_data_copy((BkSpan){});
     g_autoptr(BkLink) link = bk_link_new();
     BkSpace *space = bk_link_add_space(link, node->path, nothing);
     space->max_size = INT64_MAX;

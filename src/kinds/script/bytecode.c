@@ -25,7 +25,7 @@ void bk_bytecode_free(BkBytecode *bytecode) {
 }
 
 const BkOpcode *bk_bytecode_find(const BkBytecode *bytecode, const char *name, size_t length) {
-    char lower[64] = {0};
+    char lower[64] = {};
     for (size_t i = 0; i < length && length < sizeof lower; i++)
         lower[i] = g_ascii_tolower(name[i]);
     return g_hash_table_lookup(bytecode->by_name, lower);
@@ -123,7 +123,7 @@ static bool read_variables(const Loader *loader, BkOperandType *type) {
                             "wanted one of at most %d names of banks, which end in no "
                             "digit, found '%s'",
                             BK_MAX_BANKS, bank->key);
-        type->variables[i] = (BkVariables){number, bk_yaml_range(bank, NULL, (BkRange){0})};
+        type->variables[i] = (BkVariables){number, bk_yaml_range(bank, NULL, (BkRange){})};
     }
     return true;
 }

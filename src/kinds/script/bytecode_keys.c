@@ -9,7 +9,7 @@ static const BkKey cipher_keys[] = {
     {"key", BK_KEY_NUMBER, BK_REQUIRED, "XORed with the first byte"},
     {"step", BK_KEY_NUMBER, 0, "added to the key after each byte"},
     {"growth", BK_KEY_NUMBER, 0, "added to the step after that"},
-    {0},
+    {},
 };
 
 static const BkKey type_keys[] = {
@@ -49,7 +49,7 @@ static const BkKey type_keys[] = {
     {"width", BK_KEY_NUMBER, 0, "string: bytes that fill a line, at which the game breaks it",
      .limits = {2, 4096}},
     {"lines", BK_KEY_NUMBER, 0, "string: lines in the window"},
-    {0},
+    {},
 };
 
 static const BkKey table_keys[] = {
@@ -61,13 +61,13 @@ static const BkKey table_keys[] = {
     {"lands", BK_KEY_NUMBER, 0, "bytes from where an entry points to where execution goes on"},
     {"follows", BK_KEY_TEXT, 0, "the instruction that an entry points at"},
     {"prefix", BK_KEY_TEXT, 0, "what entries are called until they are named; `script` by default"},
-    {0},
+    {},
 };
 
 static const BkKey speaker_keys[] = {
     {"opcode", BK_KEY_TEXT, BK_REQUIRED, "the instruction that loads a portrait"},
     {"starts", BK_KEY_TEXT, 0, "how the names of portraits start"},
-    {0},
+    {},
 };
 
 const BkKey bk_bytecode_keys[] = {
@@ -85,5 +85,5 @@ const BkKey bk_bytecode_keys[] = {
     {"speaker", BK_KEY_MAP, 0, "tells translators who speaks", .keys = speaker_keys},
     {"scans_blocks", BK_KEY_FLAG, 0,
      "the game finds a block's end by searching, so warn of what misleads it"},
-    {0},
+    {},
 };

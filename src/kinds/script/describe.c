@@ -2,7 +2,7 @@
 #include "kinds/describers.h"
 #include "kinds/script/script.h"
 
-bool bk_script_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_script_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     const BkScript *script = node->model;
     g_autoptr(GString) listing = bk_script_write_lines(node, false);
     bk_show_fact(out, "Bytecode", "%s", bk_yaml_text(node->options, "bytecode", ""));

@@ -41,7 +41,7 @@ bool bk_script_store_integer(const BkScriptAssembler *assembler, const BkOperand
 
 static void write_integer(BkScriptAssembler *assembler, const BkOperandType *type, int64_t value,
                           BkLexer *lexer) {
-    uint8_t bytes[4] = {0};
+    uint8_t bytes[4] = {};
     assembler->ok &= bk_script_store_integer(assembler, type, value, bytes, lexer->place);
     bk_write_span(assembler->bytes, (BkSpan){bytes, type->size});
 }

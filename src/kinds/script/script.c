@@ -8,13 +8,13 @@ static const BkKey keys[] = {
     {"max_entries", BK_KEY_NUMBER, 0, "how many entries the game's table can hold"},
     BK_CHARSET_KEYS,
     BK_TRANSLATION_KEYS,
-    {0},
+    {},
 };
 
 static const BkFact facts[] = {
     BK_LISTING_FACTS,
     {"settled", true, false, "the bytes here that were not understood hold no jumps"},
-    {0},
+    {},
 };
 
 static void script_free(void *model) {
@@ -116,8 +116,8 @@ static bool same_instructions(const BkScript *again, const GArray *layout) {
     return true;
 }
 
-static bool script_recheck(const BkNode *node, const void *model, G_GNUC_UNUSED BkEncoder *encoder,
-                           BkDiag *diag) {
+static bool script_recheck(const BkNode *node, const void *model,
+                           [[maybe_unused]] BkEncoder *encoder, BkDiag *diag) {
     const BkScript *original = node->model, *script = model;
     BkScript again = {.bytecode = original->bytecode,
                       .charset = original->charset,

@@ -92,7 +92,7 @@ static void read_instructions(BkScript *script, const char *name, BkDiag *diag) 
 }
 
 static void work_out_blocks(BkScript *script) {
-    BkBlocks blocks = {0};
+    BkBlocks blocks = {};
     for (guint i = 0; i < script->instructions->len; i++) {
         BkScriptInstruction *instruction = bk_script_instruction(script, i);
         const BkOpcode *opcode = instruction->opcode;

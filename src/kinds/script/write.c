@@ -52,7 +52,7 @@ static void write_entries(const Writer *writer, uint32_t offset) {
 }
 
 static const BkAnnotation *annotation_at(const Writer *writer, uint32_t address) {
-    static const BkAnnotation none = {0};
+    static const BkAnnotation none = {};
     const BkAnnotation *found =
         g_hash_table_lookup(writer->script->annotations, GUINT_TO_POINTER(address));
     return found ? found : &none;

@@ -14,7 +14,7 @@ static size_t translated_size(const BkNode *node, const BkString *string, BkDiag
                                                                                      : 0;
 }
 
-bool bk_text_describe(const BkNode *node, BkDescription *out, G_GNUC_UNUSED BkDiag *diag) {
+bool bk_text_describe(const BkNode *node, BkDescription *out, [[maybe_unused]] BkDiag *diag) {
     const BkText *text = node->model;
     bk_show_fact(out, "Pointers", "%u", node->references->len);
     for (guint i = 0; i < text->strings->len; i++) {

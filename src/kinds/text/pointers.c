@@ -10,7 +10,7 @@ const BkKey bk_text_pointer_keys[] = {
      .limits = {1, 1 << 20}},
     {"file", BK_KEY_TEXT, 0, "the node that holds them, if it is another file"},
     {"format", BK_KEY_MAP, 0, "how a value stands for an offset", .keys = bk_pointer_keys},
-    {0},
+    {},
 };
 
 typedef struct Group {
@@ -76,7 +76,7 @@ static bool read_group(BkNode *node, const BkYaml *options, BkDiag *diag) {
     const char *file = bk_yaml_text(options, "file", NULL);
     if (file && !(group.holder = bk_node_take(node, file, true, diag)))
         return false;
-    BkPointerSite site = {0};
+    BkPointerSite site = {};
     for (size_t i = 0; i < bk_yaml_length(split); i++)
         site.bytes[i] = bk_yaml_int(bk_yaml_item(split, i), NULL, 0);
     bool ok = !split || read_table(&group, site, true);

@@ -48,7 +48,7 @@ static bool check_block(const BkText *text, const BkText *imported, const BkBloc
 }
 
 bool bk_text_recheck(const BkNode *node, const void *model, BkEncoder *encoder,
-                     G_GNUC_UNUSED BkDiag *diag) {
+                     [[maybe_unused]] BkDiag *diag) {
     const BkText *text = node->model;
     for (guint i = 0; i < node->references->len; i++)
         if (!check_pointer(&g_array_index(node->references, BkNodeReference, i), encoder))

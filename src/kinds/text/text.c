@@ -7,7 +7,7 @@ static const BkKey embedded_keys[] = {
     {"after", BK_KEY_TEXT, BK_REQUIRED,
      "the table's tag whose parameters are a pointer, such as `<jump>`"},
     {"format", BK_KEY_MAP, 0, "as for `pointers`", .keys = bk_pointer_keys},
-    {0},
+    {},
 };
 
 static const BkKey keys[] = {
@@ -30,7 +30,7 @@ static const BkKey keys[] = {
      .limits = {1, 4096}},
     {"embedded", BK_KEY_MAP, 0, "pointers inside the strings", .keys = embedded_keys},
     {"complete", BK_KEY_FLAG, 0, "nothing else refers to these strings, so they may move"},
-    {0},
+    {},
 };
 
 void bk_text_free(void *model) {
@@ -91,8 +91,8 @@ void bk_text_take_translations(const BkNode *node, BkText *text) {
     }
 }
 
-static void *text_import(const BkNode *node, G_GNUC_UNUSED BkImport *in,
-                         G_GNUC_UNUSED BkDiag *diag) {
+static void *text_import(const BkNode *node, [[maybe_unused]] BkImport *in,
+                         [[maybe_unused]] BkDiag *diag) {
     BkText *text = g_new0(BkText, 1);
     bk_text_take_translations(node, text);
     return text;

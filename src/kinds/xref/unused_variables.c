@@ -50,7 +50,7 @@ void bk_xref_add_unused_variables(BkXref *xref, const BkReferrer *referrer, cons
         if (!bk_marked(referrer->code->analysis, address, BK_MARK_USED) ||
             bk_marked(referrer->code->analysis, address, BK_MARK_CODE))
             continue;
-        Tally tally = {0};
+        Tally tally = {};
         tally_links(referrer, reached, address, &tally);
         for (guint i = 0; tally.written && i < xref->referrers->len; i++) {
             const BkReferrer *other = bk_xref_referrer(xref, i);

@@ -81,7 +81,7 @@ static Effect arithmetic_effect(const BkZ80Form *form) {
 static Effect effect_of(const BkZ80Form *form) {
     BkZ80Mnemonic mnemonic = form->mnemonic;
     BkZ80Operand first = form->operands[0], second = form->operands[1];
-    Effect effect = {0};
+    Effect effect = {};
     if (mnemonic <= Z80_CP)
         return arithmetic_effect(form);
     if (mnemonic <= Z80_SRL) {

@@ -45,7 +45,7 @@ function loadScript(path) {
   });
 }
 
-/** @param {string} base64 @returns {Uint8Array} */
+/** @param {string} base64 @returns {Uint8Array<ArrayBuffer>} */
 function fromBase64(base64) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);

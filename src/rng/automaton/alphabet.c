@@ -133,7 +133,7 @@ static bool try_span(RngAlphabet *alphabet, const GPtrArray *programs, const GPt
 
 static bool choose_symbols(RngAlphabet *alphabet, const GPtrArray *programs) {
     g_autoptr(GPtrArray) origins = g_ptr_array_new_with_free_func(g_free);
-    bool occurs[RNG_MAX_LETTERS] = {0};
+    bool occurs[RNG_MAX_LETTERS] = {};
     for (guint i = 0; i < programs->len; i++) {
         const RngProgram *program = programs->pdata[i];
         Origin *found = trace_origins(program, &alphabet->generator);

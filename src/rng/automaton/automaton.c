@@ -31,7 +31,7 @@ static uint32_t heaviest(const RngWeighted *weighted, uint32_t first_edge, uint3
 static bool draft_variant(const RngAlphabet *alphabet, uint32_t variant, uint32_t max_steps,
                           int64_t *budget, Draft *draft) {
     const RngProgram *program = alphabet->programs->pdata[variant];
-    g_auto(RngGraph) graph = {0};
+    g_auto(RngGraph) graph = {};
     if (!bk_rng_explore(program, alphabet->letters, budget, &graph) ||
         !bk_rng_weigh(&graph, &draft->weighted))
         return false;
@@ -70,7 +70,7 @@ static bool absorb(Draft *into, const Draft *from) {
 static RngTransition follow(const Draft *draft, uint32_t state, uint32_t word, uint32_t place,
                             RngNumbering *rows) {
     const RngWeighted *weighted = &draft->weighted;
-    uint16_t sums[RNG_MAX_OUTPUTS] = {0};
+    uint16_t sums[RNG_MAX_OUTPUTS] = {};
     for (; place; place /= weighted->letters) {
         uint32_t edge = state * weighted->letters + word / place % weighted->letters;
         for (uint32_t i = 0; i < weighted->outputs; i++)
@@ -108,10 +108,10 @@ static void finish(Draft *draft, const RngAlphabet *alphabet, RngAutomaton *auto
 
 static bool build(RngAutomaton *automaton, const RngAlphabet *alphabet, uint32_t max_steps,
                   int64_t budget) {
-    Draft open = {0};
+    Draft open = {};
     bool ok = draft_variant(alphabet, 0, max_steps, &budget, &open);
     for (guint variant = 1; ok && variant < alphabet->programs->len; variant++) {
-        Draft next = {0};
+        Draft next = {};
         ok = draft_variant(alphabet, variant, max_steps, &budget, &next);
         if (ok && !absorb(&open, &next)) {
             finish(&open, alphabet, automaton);
@@ -137,7 +137,7 @@ static void clear_group(void *item) {
 RngAutomaton *bk_rng_automaton_new(const BkRoutine *routine, const RngArguments *variants,
                                    uint32_t count, uint32_t max_steps, uint64_t trials, bool avx2) {
     for (RngDrawUnit unit = RNG_DRAW_IS_ASSIGNMENT; unit <= RNG_DRAW_IS_CALL; unit++) {
-        g_auto(RngAlphabet) alphabet = {0};
+        g_auto(RngAlphabet) alphabet = {};
         if (!bk_rng_find_alphabet(&alphabet, routine, variants, count, unit))
             continue;
         RngAutomaton *automaton = g_new(RngAutomaton, 1);

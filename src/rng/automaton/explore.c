@@ -189,7 +189,7 @@ bool bk_rng_explore(const RngProgram *program, uint32_t letters, int64_t *budget
                         g_array_new(FALSE, FALSE, sizeof(RngEdge)),
                         g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                         letters};
-    g_auto(RngRoles) roles = {0};
+    g_auto(RngRoles) roles = {};
     if (!bk_rng_find_roles(program, &roles))
         return false;
     graph->ceiling = roles.ceiling;
@@ -201,7 +201,7 @@ bool bk_rng_explore(const RngProgram *program, uint32_t letters, int64_t *budget
         bk_rng_number_of(&explorer.states, &state, sizeof state);
     g_array_set_size(graph->counter_counts, RNG_START);
     g_array_set_size(graph->recorded, RNG_START);
-    state_of(&explorer, (KeyHead){0});
+    state_of(&explorer, (KeyHead){});
     for (uint32_t state = 0; state < graph->counter_counts->len && !explorer.failed; state++) {
         for (uint32_t letter = 0; letter < letters && !explorer.failed; letter++) {
             RngEdge edge =

@@ -31,7 +31,7 @@ uint32_t bk_rng_number_of(RngNumbering *numbering, const void *key, size_t size)
 RngWeighted bk_rng_weighted_new(uint32_t states, uint32_t letters, uint32_t outputs) {
     size_t edges = (size_t)states * letters;
     return (RngWeighted){states, letters, outputs, g_new0(uint32_t, edges),
-                         g_new0(uint16_t, edges * outputs + 1)};
+                         g_new0(uint16_t, edges *outputs + 1)};
 }
 
 void bk_rng_weighted_clear(RngWeighted *weighted) {
@@ -110,6 +110,6 @@ bool bk_rng_multiply(const RngWeighted *a, const RngWeighted *b, uint32_t max_st
     }
     product.states = pairs.keys->len;
     *result = product;
-    product = (RngWeighted){0};
+    product = (RngWeighted){};
     return true;
 }

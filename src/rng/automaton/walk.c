@@ -172,7 +172,7 @@ RNG_FOR_ANY_PROCESSOR void run_rounds(RngWalker *walker, const RngGroup *group, 
 /* Differences are negative outside a window, and so is an absent output: only signs matter. */
 RNG_FOR_ANY_PROCESSOR bool all_plain(const Windows *windows, const Block *sums, uint32_t count,
                                      size_t blocks) {
-    Block odd = {0};
+    Block odd = {};
     for (size_t block = 0; block < blocks; block++) {
         Block first = ((const Block *)windows->first)[block],
               last = ((const Block *)windows->last)[block];
@@ -213,7 +213,7 @@ RNG_FOR_ANY_PROCESSOR uint32_t sift(RngWalker *walker, const bool *given_up, uin
 RNG_FOR_ANY_PROCESSOR uint32_t walk(RngWalker *walker, size_t index, uint64_t first, uint32_t count,
                                     uint32_t *picks, size_t blocks) {
     const RngGroup *group = bk_rng_group(walker->automaton, index);
-    bool given_up[RNG_WALK_SEEDS] = {0};
+    bool given_up[RNG_WALK_SEEDS] = {};
     run_rounds(walker, group, first, count, blocks, given_up);
     size_t stride = blocks * RNG_OUTPUT_BLOCK;
     for (uint32_t i = 0; i < stride; i++) {

@@ -77,7 +77,7 @@ bool bk_rng_weigh(const RngGraph *graph, RngWeighted *weighted) {
     for (guint i = 0; i < graph->edges->len; i++)
         weighted->next[i] = g_array_index(graph->edges, RngEdge, i).next;
     g_autofree bool *reaches = g_new(bool, states);
-    g_autofree void *factors = g_new(int64_t, states * RNG_MAX_COUNTERS);
+    g_autofree void *factors = g_new(int64_t, states *RNG_MAX_COUNTERS);
     for (uint32_t output = 0; output < weighted->outputs; output++)
         if (!weigh_output(&(Weigher){graph, output, memset(reaches, 0, states), factors}, weighted))
             return false;

@@ -1,7 +1,7 @@
 /* Which bits of each value can reach a result. Seeds that differ only in others give the same. */
 #include "rng/compiler/program.h"
 
-#define SIGN (UINT64_C(1) << 63)
+constexpr uint64_t SIGN = UINT64_C(1) << 63;
 
 static uint64_t demand_of_operand(const RngProgram *program, const RngNode *node, size_t operand,
                                   uint64_t wanted) {

@@ -187,7 +187,7 @@ RngId bk_rng_transplant(RngProgram *to, const RngProgram *from, RngId id, RngId 
     copies[0] = replacement;
     for (RngId next = leaf + 1; next <= id; next++) {
         RngNode node = *bk_rng_node(from, next);
-        RngId in[RNG_OPERANDS] = {0};
+        RngId in[RNG_OPERANDS] = {};
         bool possible = bk_rng_is_pure(node.op) && node.op != RNG_CONST;
         for (size_t i = 0; possible && i < RNG_OPERANDS && node.in[i]; i++) {
             if (bk_rng_is_constant(from, node.in[i]))

@@ -4,8 +4,8 @@
 /* Written-out passes run even when every trial has left, so few are allowed once some have. */
 enum { MAX_UNROLLED = 64, MAX_UNROLLED_WITH_EXITS = 8, MAX_UNROLLED_NODES = 8000 };
 
-#define STEP_TYPE ((RngType){32, true})
-#define TRUTH ((BkRange){0, 1})
+constexpr RngType STEP_TYPE = {32, true};
+constexpr BkRange TRUTH = {0, 1};
 
 RngId bk_rng_within_limit(RngLowering *lowering) {
     if (!lowering->options.max_steps)
@@ -171,7 +171,7 @@ static void lower_repeated_pass(RngLowering *lowering, const RngStatement *loop,
 static void repeat(RngLowering *lowering, const RngStatement *loop) {
     RngProgram *program = lowering->program;
     g_autoptr(GArray) cells = find_carried(lowering, loop);
-    Carried *carried = &g_array_index(cells, Carried, 0), returned = {0};
+    Carried *carried = &g_array_index(cells, Carried, 0), returned = {};
     g_auto(RngPath) inside = bk_rng_fork(lowering, lowering->always);
     RngPath before = lowering->path;
     RngId outer = lowering->outer, entering = bk_rng_active(lowering);

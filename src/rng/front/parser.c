@@ -84,7 +84,7 @@ void bk_rng_leave_scope(RngParser *parser) {
     parser->scope--;
 }
 
-#define BEING_CHECKED UINT32_MAX
+constexpr uint32_t BEING_CHECKED = UINT32_MAX;
 
 /* Returns how deep the function's tree is with its calls written out. */
 static uint32_t check_calls(RngParser *parser, const RngFunction *function, uint32_t above,

@@ -4,9 +4,9 @@
 
 #include "rng/front/routine.h"
 
-#define RNG_VOID ((RngType){0, false})
-#define RNG_INT ((RngType){32, true})
-#define RNG_LONG ((RngType){64, true})
+constexpr RngType RNG_VOID = {0, false};
+constexpr RngType RNG_INT = {32, true};
+constexpr RngType RNG_LONG = {64, true};
 
 enum { RNG_MAX_NESTING = 1000 };
 

@@ -40,7 +40,7 @@ static bool at_label(const RngParser *parser) {
 }
 
 static RngStatement *parse_items(RngParser *parser, Labels *labels) {
-    RngStatement head = {0}, *last = &head;
+    RngStatement head = {}, *last = &head;
     while (parser->token != parser->end && !bk_rng_at(parser, "}")) {
         if (labels && at_label(parser))
             last->next = parse_label(parser, labels);

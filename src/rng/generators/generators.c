@@ -6,7 +6,7 @@
 
 enum { OUTPUT_SHIFT = 16, OUTPUTS = 1 << 15 };
 
-#define LCG_TOP_BIT UINT32_C(0x80000000)
+constexpr uint32_t LCG_TOP_BIT = 0x80000000;
 
 static const char *const names[] = {
     "borland",  "masterlib",         "master.lib",           "msvc", "ansi",
@@ -80,8 +80,8 @@ uint64_t bk_generator_output(const BkGenerator *generator, uint64_t state) {
 
 /* The polynomial of least degree that, applied as steps, takes `state` to zero. */
 static RngPolynomial minimal_polynomial(const BkGenerator *lfsr, uint64_t state) {
-    uint64_t rows[64] = {0};
-    RngPolynomial recipes[64] = {0};
+    uint64_t rows[64] = {};
+    RngPolynomial recipes[64] = {};
     for (RngPolynomial term = 1;; term <<= 1, state = shift(lfsr, state)) {
         uint64_t row = state;
         RngPolynomial recipe = term;

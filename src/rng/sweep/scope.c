@@ -90,7 +90,7 @@ static bool find_name(const char *const *names, const char *name, const char *wh
 
 static bool read_parameter(const RngFunction *trial, const char *text, RngScope *scope, bool *given,
                            BkDiag *diag) {
-    const char *names[RNG_MAX_PARAMETERS + 1] = {0};
+    const char *names[RNG_MAX_PARAMETERS + 1] = {};
     for (uint32_t i = 0; i < trial->parameter_count; i++)
         names[i] = trial->parameters[i]->name;
     g_auto(GStrv) parts = g_strsplit(text, "=", 2);
@@ -145,7 +145,7 @@ bool bk_rng_read_scope(const BkRoutine *routine, const BkTrials *trials,
                         .combinations = 1,
                         .shard = 1,
                         .shards = 1};
-    bool ok = read_seeds(routine, trials->seeds, scope, diag), given[RNG_MAX_PARAMETERS] = {0};
+    bool ok = read_seeds(routine, trials->seeds, scope, diag), given[RNG_MAX_PARAMETERS] = {};
     for (const char *const *text = trials->parameters; text && *text; text++)
         ok &= read_parameter(trial, *text, scope, given, diag);
     for (uint32_t i = 0; i < trial->parameter_count; i++)
@@ -195,7 +195,7 @@ static RngOutcome trace(const BkRoutine *routine, const BkSweep *sweep, RngTrial
 }
 
 bool bk_rng_replay(const BkRoutine *routine, const BkSweep *sweep, RngTrialKey key, BkDiag *diag) {
-    if (trace(routine, sweep, key, (RngTrial){0}, diag) != RNG_FAULTED)
+    if (trace(routine, sweep, key, (RngTrial){}, diag) != RNG_FAULTED)
         bk_error(diag, bk_at(routine->name),
                  "a trial failed in the sweep but not alone; this is a fault in bunkai, please "
                  "report it");
@@ -212,7 +212,7 @@ bool bk_routine_run(const BkRoutine *routine, const BkTrials *trial, BkTraceStep
                         "one trial wants one seed and one value of each parameter; sweep ranges");
     g_autoptr(BkSweep) sweep = bk_rng_sweep_new(routine, &scope, false);
     RngOutcome outcome =
-        trace(routine, sweep, (RngTrialKey){0}, (RngTrial){.step = step, .user = user}, diag);
+        trace(routine, sweep, (RngTrialKey){}, (RngTrial){.step = step, .user = user}, diag);
     *hangs = outcome == RNG_HUNG;
     return outcome != RNG_FAULTED;
 }

@@ -33,7 +33,7 @@ typedef struct Sweeper {
     int64_t deadline;
 } Sweeper;
 
-static bool run_share(void *user, size_t index, G_GNUC_UNUSED BkDiag *diag) {
+static bool run_share(void *user, size_t index, [[maybe_unused]] BkDiag *diag) {
     Sweeper *sweeper = user;
     RngWorker *worker = &sweeper->workers[index];
     const RngScope *scope = &sweeper->sweep->scope;

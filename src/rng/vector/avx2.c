@@ -1,6 +1,6 @@
 #include "rng/vector/avx2.h"
 
-#define UNUSED UINT32_MAX
+constexpr uint32_t UNUSED = UINT32_MAX;
 
 void bk_rng_emit_byte(RngAssembler *assembler, uint32_t byte) {
     bk_write_fill(assembler->code, (uint8_t)byte, 1);

@@ -23,7 +23,7 @@ typedef uint32_t *(RNG_NATIVE_CALL *RngNativeCode)(uint8_t *frame, const uint8_t
                                                    uint32_t *out);
 
 /* The body of a function that is compiled once for AVX2 and once for any processor. */
-#define RNG_FOR_ANY_PROCESSOR static inline __attribute__((always_inline))
+#define RNG_FOR_ANY_PROCESSOR [[gnu::always_inline]] static inline
 
 typedef struct RngStretch {
     RngId first, last;

@@ -6,9 +6,9 @@
 
 #include "rng/compiler/program.h"
 
-#define RNG_SIGN_BIT UINT32_C(0x80000000)
-#define RNG_I32 ((BkRange){INT32_MIN, INT32_MAX})
-#define RNG_U32 ((BkRange){0, UINT32_MAX})
+constexpr uint32_t RNG_SIGN_BIT = 0x80000000;
+constexpr BkRange RNG_I32 = {INT32_MIN, INT32_MAX};
+constexpr BkRange RNG_U32 = {0, UINT32_MAX};
 
 /* Tables up to this long are held in registers, and their indices need no clamping. */
 enum { RNG_SHORT_TABLE = 16 };
