@@ -1,11 +1,11 @@
 /* What a block's statistics suggest: filler, sound, noise, code or graphics. */
 #include "scan/survey.h"
 
-enum { UNKNOWN, FILL, SOUND, NOISE, FIRST_LAYOUT, FIRST_CPU = FIRST_LAYOUT + 4 };
-enum { SAMPLE = 512, ADDRESS_SPACE = 0x10000, PAGE = 0x100 };
+enum { UNKNOWN, FILL, SOUND, NOISE, PROSE, FIRST_LAYOUT, FIRST_CPU = FIRST_LAYOUT + 4 };
+enum { SMALL_FILE = 128 << 10, SAMPLE = 512, ADDRESS_SPACE = 0x10000, PAGE = 0x100 };
 
-/* By the distance from one row to the next: 1, 2, 4 and 8 bytes. */
-static const char *const layouts[] = {"1bpp", "gb", "genesis", "8bpp"};
+/* By the distance at which bytes are alike: rows of 1, 2 and 4 bytes, and whole letters of 8. */
+static const char *const layouts[] = {"1bpp", "gb", "genesis", "1bpp"};
 
 void bk_learn_processors(BkKnowledge *knowledge) {
     const BkYaml *processors = bk_yaml_get(knowledge->root, "processors");
@@ -85,6 +85,11 @@ static uint8_t classify(const BkKnowledge *knowledge, BkSpan block) {
         counts[block.data[i]]++;
     if (is_even(counts, block.size))
         return NOISE;
+    size_t printable = counts['\n'] + counts['\r'] + counts['\t'];
+    for (size_t c = ' '; c <= '~'; c++)
+        printable += counts[c];
+    if (printable == block.size && counts[' '] > block.size / 32)
+        return PROSE;
     size_t filler = MAX(counts[0x00], counts[0xFF]);
     uint8_t processor =
         guess_processor(knowledge, counts, MAX(block.size - filler / 2, SAMPLE / 4));
@@ -100,7 +105,25 @@ void bk_look_at_blocks(const BkSurvey *survey, BkRange window) {
 
 bool bk_survey_is_noisy(const BkSurvey *survey, int64_t offset) {
     uint8_t class = survey->blocks[(size_t)offset / survey->block_size];
-    return class == NOISE || class == SOUND;
+    return survey->bytes.size > SMALL_FILE && (class == NOISE || class == SOUND);
+}
+
+static bool is_structured(const BkSurvey *survey, int64_t offset) {
+    uint8_t class = survey->blocks[(size_t)offset / survey->block_size];
+    return class != FILL && class != PROSE && !bk_survey_is_noisy(survey, offset);
+}
+
+/* It takes in the block on either side, in which a table may begin or end. */
+bool bk_survey_next_structured(const BkSurvey *survey, BkRange window, BkRange *part) {
+    int64_t block = (int64_t)survey->block_size, floor = part->last + 1, first = floor, end;
+    while (first <= window.last && !is_structured(survey, first))
+        first += block;
+    for (end = first; end <= window.last &&
+                      (is_structured(survey, end) ||
+                       (end + block <= window.last && is_structured(survey, end + block)));)
+        end += block;
+    *part = (BkRange){MAX(floor, first - block), MIN(window.last, end + block - 1)};
+    return first <= window.last;
 }
 
 /* The load address at which most calls lead to the byte after a return or a jump; or -1. */
@@ -146,9 +169,8 @@ static void add_region(BkSurvey *survey, BkRange range, uint8_t class) {
                  bk_yaml_get(survey->knowledge->root, "processors")->items[class - FIRST_CPU]->key);
     else if (class >= FIRST_LAYOUT)
         bk_survey_add(survey, BK_FOUND_GRAPHICS, range, layouts[class - FIRST_LAYOUT],
-                      bk_arena_printf(survey->arena, "rows of %d byte%s resemble the one above",
-                                      1 << (class - FIRST_LAYOUT),
-                                      class > FIRST_LAYOUT ? "s" : ""));
+                      bk_arena_printf(survey->arena, "bytes resemble those %d before",
+                                      1 << (class - FIRST_LAYOUT)));
     else if (class == NOISE)
         bk_survey_add(survey, BK_FOUND_COMPRESSED, range, "or enciphered",
                       "all byte values are about as common");

@@ -21,7 +21,7 @@ void bk_learn_words(BkKnowledge *knowledge) {
 }
 
 /* A sighting's `which` is the code of A, and above it the word's distances. */
-void bk_look_for_words(const BkSurvey *survey, BkRange window, GArray *out) {
+static void look_in(const BkSurvey *survey, BkRange window, GArray *out) {
     const bool *may_hold = survey->knowledge->word_filter.may_hold;
     const uint8_t *bytes = survey->bytes.data;
     int64_t last = MIN(window.last, (int64_t)survey->bytes.size - WORD);
@@ -34,6 +34,11 @@ void bk_look_for_words(const BkSurvey *survey, BkRange window, GArray *out) {
         if (first_letter != 'A' && first_letter != 'a' && out->len < MOST_SIGHTINGS)
             g_array_append_val(out, ((BkSighting){at, key | first_letter}));
     }
+}
+
+void bk_look_for_words(const BkSurvey *survey, BkRange window, GArray *out) {
+    for (BkRange part = {0, window.first - 1}; bk_survey_next_structured(survey, window, &part);)
+        look_in(survey, part, out);
 }
 
 static uint8_t first_letter_of(const BkSighting *sighting) {

@@ -1,7 +1,7 @@
 /* Fixed bytes: other programs' formats, and the constants of random number generators. */
 #include "scan/survey.h"
 
-enum { LONG_SIGNATURE = 6, HALVES_APART = 24, MOST_LISTED = 1000, SMALL_FILE = 1 << 20 };
+enum { LONG_SIGNATURE = 6, HALVES_APART = 24, MOST_LISTED = 1000 };
 
 typedef struct Signature {
     const char *name;
@@ -100,7 +100,7 @@ void bk_weigh_signatures(BkSurvey *survey) {
         BkRange range = bk_range_sized(seen.at, (int64_t)known->size);
         if (!known->constant)
             bk_survey_add(survey, BK_FOUND_FORMAT, range, known->name, "its signature");
-        else if (survey->bytes.size < SMALL_FILE || !bk_survey_is_noisy(survey, seen.at))
+        else if (!bk_survey_is_noisy(survey, seen.at))
             bk_survey_add(
                 survey, BK_FOUND_RNG, range, known->name,
                 bk_arena_printf(survey->arena, "the constant 0x%08" PRIX32, known->constant));

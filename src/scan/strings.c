@@ -3,7 +3,8 @@
 #include "scan/survey.h"
 
 enum {
-    ALERT = 14,   /* of the quick, generous score: enough for a closer look */
+    ALERT = 14, /* of the quick, generous score: enough for a closer look */
+    ALERT_IN_NOISE = 20,
     WEAKEST = 10, /* of a string */
     LONGEST = 0x800,
     LOOK_BACK = 24,
@@ -11,20 +12,21 @@ enum {
     NEVER = -100,
 };
 
-/* About 8 + log2 of each letter's share of English text. */
-static const int8_t letter_bits[BK_LETTERS] = {4, 2, 3, 3,  5, 2, 2, 3, 4, -1, 1,  3, 2,
-                                               4, 4, 2, -2, 4, 4, 4, 3, 1, 2,  -1, 2, -2};
-
+/* About 8 + log2 of each character's share of English text. */
 static int32_t single_bits(uint8_t c) {
-    if (g_ascii_isalpha(c))
-        return letter_bits[(c | 0x20) - 'a'];
-    if (c == ' ')
-        return 5;
-    if (c == '.' || c == ',' || c == '\n' || c == '\r' || c == '\'' || c == '!' || c == '?')
-        return 1;
-    if (g_ascii_isdigit(c) || c == '-' || c == ':' || c == '\t' || c == '\\' || c == '_')
-        return 0;
-    return g_ascii_isprint(c) ? -3 : c >= 0xA1 && c <= 0xDF ? -2 : NEVER;
+    /* clang-format off */
+    static const int8_t printable[] = {
+         5,  1, -3, -3, -3, -3, -3,  1, -3, -3, -3, -3,  1,  0,  1, -3, /* space to / */
+         0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0, -3, -3, -3, -3,  1, /* 0 to ? */
+        -3,  4,  2,  3,  3,  5,  2,  2,  3,  4, -1,  1,  3,  2,  4,  4, /* @ to O */
+         2, -2,  4,  4,  4,  3,  1,  2, -1,  2, -2, -3,  0, -3, -3,  0, /* P to _ */
+        -3,  4,  2,  3,  3,  5,  2,  2,  3,  4, -1,  1,  3,  2,  4,  4, /* ` to o */
+         2, -2,  4,  4,  4,  3,  1,  2, -1,  2, -2, -3, -3, -3, -3,     /* p to ~ */
+    };
+    /* clang-format on */
+    if (c >= ' ' && c <= '~')
+        return printable[c - ' '];
+    return c == '\n' || c == '\r' || c == '\t' ? 1 : c >= 0xA1 && c <= 0xDF ? -2 : NEVER;
 }
 
 static int32_t double_bits(uint8_t lead, uint8_t trail) {
@@ -63,7 +65,11 @@ void bk_learn_text(BkKnowledge *knowledge) {
             bits = MAX(bits, 0);
         if (c == 0 && singles[before] >= 0)
             bits = 1;
-        knowledge->text_hints[pair] = (int8_t)(c == before ? MIN(bits, -1) : bits);
+        if (c == before || (g_ascii_islower(before) && g_ascii_isupper(c)))
+            bits = MIN(bits, -2);
+        else if (c < 0x80 && ABS(c - before) == 1)
+            bits = MIN(bits, 1);
+        knowledge->text_hints[pair] = (int8_t)bits;
     }
 }
 
@@ -138,37 +144,53 @@ BkSeenString bk_read_narrow_string(BkSpan bytes) {
 
 static BkSeenString best_at(BkSpan bytes, size_t at) {
     BkSpan rest = {bytes.data + at, MIN(bytes.size - at, LONGEST)};
-    BkSeenString narrow = bk_read_narrow_string(rest);
-    BkSeenString wide = bk_read_string(rest, BK_FORM_WORDS);
-    BkSeenString best = wide.size > narrow.size && wide.bits > narrow.bits ? wide : narrow;
+    BkSeenString best = bk_read_narrow_string(rest);
+    if (best.size < rest.size && (rest.data[best.size] == 0 || *rest.data > 0x80)) {
+        BkSeenString wide = bk_read_string(rest, BK_FORM_WORDS);
+        best = wide.size > best.size && wide.bits > best.bits ? wide : best;
+    }
     best.first = (int64_t)at;
     return best;
 }
 
-/* Lists the strings that start from `at` to `last`, and returns where it stopped. Bytes before a
- * string that happen to be characters are dropped for as long as that raises its score. */
+/* Bytes before a string may happen to be characters; it starts where its score is highest. */
+static size_t skip_lead_in(BkSpan bytes, size_t at) {
+    enum { LEAD_IN = 2, HEAD = 16 };
+    if (at == 0 || bytes.data[at - 1] == 0 || single_bits(bytes.data[at - 1]) != NEVER)
+        return at;
+    BkSpan head = {bytes.data, MIN(bytes.size, at + HEAD)};
+    size_t start = at;
+    int32_t best = best_at(head, at).bits + 1;
+    for (size_t other = at + 1; other <= at + LEAD_IN && other < head.size; other++) {
+        int32_t bits = best_at(head, other).bits;
+        start = bits > best ? other : start;
+        best = MAX(best, bits);
+    }
+    return start;
+}
+
+/* Lists the strings that start from `at` to `last`, and returns where it stopped. */
 static size_t look_closely(BkSpan bytes, size_t at, size_t last, GArray *out) {
-    enum { LEAD_IN = 16, LONG = 32 };
     while (at <= last && at < bytes.size) {
         BkSeenString string = best_at(bytes, at);
         if (string.bits < WEAKEST) {
-            at += string.size > LONG ? string.size : 1;
+            at += string.size > 4 ? string.size - 2 : 1;
             continue;
         }
-        BkSpan head = {bytes.data, MIN(bytes.size, at + LEAD_IN + LONG)};
-        size_t start = at;
-        int32_t best = best_at(head, at).bits;
-        for (size_t other = at + 1;
-             other <= at + 2 && other < head.size && at && bytes.data[at - 1]; other++) {
-            int32_t bits = best_at(head, other).bits;
-            start = bits > best + 1 ? other : start;
-            best = MAX(best, bits - 1);
-        }
+        size_t start = skip_lead_in(bytes, at);
         string = start > at ? best_at(bytes, start) : string;
         g_array_append_val(out, string);
         at = start + MAX(string.size, 1);
         last = MAX(last, at + LOOK_ON);
     }
+    return at;
+}
+
+/* Where the bytes that led to an alert at `at` begin. */
+static size_t look_back(const int8_t *hints, BkSpan bytes, size_t floor, size_t at) {
+    size_t lowest = at - MIN(at - floor, LOOK_BACK);
+    while (at > lowest && hints[bytes.data[at - 1] | bytes.data[at] << 8] != NEVER)
+        at--;
     return at;
 }
 
@@ -179,9 +201,10 @@ void bk_look_for_strings(const BkSurvey *survey, BkRange window, GArray *out) {
     for (size_t floor = (size_t)window.first, at = floor + 1; at < bytes.size; at++) {
         score += hints[bytes.data[at - 1] | bytes.data[at] << 8];
         score = MAX(score, 0);
-        if (G_LIKELY(score < ALERT))
+        if (G_LIKELY(score < ALERT) ||
+            (score < ALERT_IN_NOISE && bk_survey_is_noisy(survey, (int64_t)at)))
             continue;
-        at = floor = look_closely(bytes, at - MIN(at - floor, LOOK_BACK), at, out);
+        at = floor = look_closely(bytes, look_back(hints, bytes, floor, at), at, out);
         score = 0;
     }
 }

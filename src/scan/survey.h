@@ -117,8 +117,10 @@ void bk_learn_processors(BkKnowledge *knowledge);
 void bk_look_at_blocks(const BkSurvey *survey, BkRange window);
 /* After the text and the pointers. */
 void bk_weigh_blocks(BkSurvey *survey);
-/* Whether the block at `offset` looks like noise or sampled sound. */
+/* Whether `offset` lies in what looks like noise or sampled sound, in a file that is not small. */
 bool bk_survey_is_noisy(const BkSurvey *survey, int64_t offset);
+/* Moves `part` on to the next stretch of the window that is neither that, nor filler or prose. */
+bool bk_survey_next_structured(const BkSurvey *survey, BkRange window, BkRange *part);
 
 void bk_learn_text(BkKnowledge *knowledge);
 void bk_look_for_strings(const BkSurvey *survey, BkRange window, GArray *out);
