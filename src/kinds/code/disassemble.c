@@ -15,7 +15,7 @@ static BkDisassembly *describe(const BkNode *node, bool with_listing) {
                                              : bk_code_write_listing(node);
     result->listing = g_string_free(listing, FALSE);
     result->code_count = ranges->len;
-    result->code = (BkRange *)(void *)g_array_free(ranges, FALSE);
+    result->code = (void *)g_array_free(ranges, FALSE);
     return result;
 }
 
