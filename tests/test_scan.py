@@ -103,6 +103,16 @@ def test_tables_of_pointers():
     assert Path("found.yaml").read_text().count("pointers: {") == len(POINTERS)
 
 
+def test_text_whose_pointers_are_in_another_file():
+    strings = TEXTS["ascii"] * 2
+    write("game/data/lines.dat", b"".join(strings))
+    write("game/data/lines.idx", b"".join(struct.pack("<I", len(b"".join(strings[:i]))) for i in range(len(strings))))
+    write("game/readme", b"")
+    assert [(item["target"], item["count"]) for item in findings("game", "pointers")] == [("data/lines.dat", 24)]
+    rebuilds("game")
+    assert po.originals() == LINES * 2 and "lines.idx" in Path("found.yaml").read_text().split("pointers: {")[1]
+
+
 def test_regions_of_a_real_rom():
     rom = CBIOS.read_bytes()
     tone = b"".join(struct.pack("<h", int(9000 * math.sin(i / 17) + 999 * math.sin(i / 5))) for i in range(4096))

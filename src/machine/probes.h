@@ -12,7 +12,7 @@ BkProbes *bk_probes_new(BkMachine *machine, void (*on_hit)(void *user, const BkH
                         void *user);
 void bk_probes_free(BkProbes *probes);
 /* Before the machine runs. `names` gives a condition the names that are not the CPU's. */
-bool bk_probes_add(BkProbes *probes, const BkProbe *probe, BkRange addresses,
+bool bk_probes_add(BkProbes *probes, const BkProbe *given, BkRange addresses,
                    const BkFormulaScope *names, BkPlace place, BkDiag *diag);
 
 void bk_probes_access(BkProbes *probes, BkZ80Access access);

@@ -111,11 +111,16 @@ static void cut_pointed_text(Cutter *cutter, const BkSurvey *holder, const BkClu
         from = *at == table->end ? at : from;
     }
     BkRange range = {table->targets.first, end ? end - bytes.data : -1};
-    bool is_apart = holder != cutter->survey || table->finding.range.last < range.first ||
-                    table->finding.range.first > range.last;
+    /* The text claims its table too, or takes the whole of another file that holds it. */
+    BkRange own = holder == cutter->survey ? table->finding.range : (BkRange){-2, -2};
+    bool is_apart = (own.last < range.first || own.first > range.last) &&
+                    !bk_ranges_find(cutter->claimed, own) &&
+                    (holder == cutter->survey || holder->clues->len == 1);
     if (!end || longest > LONGEST_STRING || !is_apart || !can_end(like, table->end) ||
         !begin_part(cutter, "text", range))
         return;
+    if (holder == cutter->survey)
+        bk_ranges_add(cutter->claimed, own);
     write_charset(cutter, like);
     g_string_append_printf(cutter->out,
                            ", end: \"%02" PRIX32 "\",\n%s    pointers: {at: 0x%04" PRIX64
