@@ -1,4 +1,4 @@
-project('bunkai', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
+project('bunkai', 'c', version: '0.2.0', license: 'MIT', meson_version: '>= 0.61',
         default_options: ['warning_level=2', 'buildtype=debugoptimized'])
 
 cc = meson.get_compiler('c')

@@ -26,7 +26,7 @@ def shell(text, folder, *path, **options):
 
 
 def follow_tutorial(folder, *path):
-    shell(script(ROOT / "docs/tutorial.md"), folder, *path)
+    shell(script(ROOT / "docs/tutorials/arcade.md"), folder, *path)
     assert snapshot(folder / "hack/vulgus") != snapshot(folder / "roms/vulgus")
 
 

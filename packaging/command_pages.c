@@ -1,4 +1,5 @@
-/* Prints the manual page or the Bash completion, from the table that `--help` reads. */
+/* Prints the manual page, docs/commands.md or the Bash completion, from the table that `--help`
+ * reads. */
 #include "cli.h"
 
 /* No line of `text` is taken for a request, and hyphens stay what a user can paste. */
@@ -49,6 +50,55 @@ static void print_manual(void) {
          ".SH SEE ALSO\nThe whole manual, from README.md in share/doc/bunkai.");
 }
 
+static const CliOption *const common_tables[] = {cli_project_options, cli_program_options,
+                                                 cli_json_options, cli_jobs_options};
+
+static bool is_common(const CliOption *wanted) {
+    for (size_t i = 0; i < G_N_ELEMENTS(common_tables); i++)
+        for (const CliOption *option = common_tables[i]; option->name; option++)
+            if (option == wanted)
+                return true;
+    return false;
+}
+
+static void print_item(const CliOption *option) {
+    g_autofree char *spelled = cli_spell_option(option);
+    g_autofree char *help = cli_explain_option(option);
+    printf("- `%s`: %s\n", spelled, help);
+}
+
+static void print_entry(const CliCommand *command) {
+    g_auto(GStrv) summary = g_strsplit(command->summary, "\n", 2);
+    g_autoptr(GPtrArray) options = cli_all_options(command);
+    g_autoptr(GString) common = g_string_new(NULL);
+    printf("\n## %s%s%s\n\n%s.%s%s\n\n    %s\n%s", command->name, *command->arguments ? " " : "",
+           command->arguments, summary[0], summary[1] ? " " : "", summary[1] ? summary[1] : "",
+           command->example, options->len ? "\n" : "");
+    for (guint i = 0; i < options->len; i++) {
+        const CliOption *option = options->pdata[i];
+        if (is_common(option))
+            g_string_append_printf(common, "%s`--%s`", common->len ? ", " : "- ", option->name);
+        else
+            print_item(option);
+    }
+    if (common->len)
+        puts(common->str);
+}
+
+static void print_reference(void) {
+    puts("# Commands\n\nThis page is made from the commands' `--help`, by `./dev docs`.\n\n"
+         "Numbers are decimal, `0x1F`, `$1F` or `1Fh`; ranges are `A..B`, inclusive. Results go to "
+         "standard\noutput, messages to standard error. The exit status is 0 if done, 1 if the "
+         "input "
+         "is at fault or a\ncheck failed, and 2 for wrong usage. These options mean the same "
+         "wherever they are listed:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(common_tables); i++)
+        for (const CliOption *option = common_tables[i]; option->name; option++)
+            print_item(option);
+    for (const CliCommand *const *command = cli_commands; *command; command++)
+        print_entry(*command);
+}
+
 /* The table that completion.bash reads. An option that takes a value ends with =. */
 static void print_completion(const char *script) {
     puts("declare -gA _bunkai_options=(");
@@ -68,6 +118,8 @@ int main(int argc, char **argv) {
     g_autofree char *script = NULL;
     if (argc == 1)
         print_manual();
+    else if (strcmp(argv[1], "--markdown") == 0)
+        print_reference();
     else if (g_file_get_contents(argv[1], &script, NULL, NULL))
         print_completion(script);
     else

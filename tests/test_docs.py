@@ -27,7 +27,8 @@ def test_links_lead_somewhere():
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 
-def test_the_key_reference_is_current():
+def test_the_references_are_current():
+    assert (ROOT / "docs/commands.md").read_text("utf-8") == run(BUILD / "command_pages", "--markdown").stdout, "run ./dev docs"
     assert (ROOT / "docs/profile-keys.md").read_text("utf-8") == bunkai("profiles", "--keys").stdout, "run ./dev docs"
 
 

@@ -54,9 +54,9 @@ static int compare_sizes(const void *a, const void *b) {
     return (more > 0) - (more < 0);
 }
 
-static void print_file(const BkScannedFile *file, bool all) {
-    g_autofree char *title =
-        g_strdup_printf("%s, %" PRIu64 " bytes: %s", file->path, file->size, file->verdict);
+static void print_file(const BkScannedFile *file, bool is_search, bool all) {
+    g_autofree char *title = g_strdup_printf("%s, %" PRIu64 " bytes: %s", file->path, file->size,
+                                             is_search ? "" : file->verdict);
     g_autoptr(GPtrArray) by_size = g_ptr_array_new();
     g_autofree bool *shown = g_new0(bool, file->finding_count + 1);
     size_t counts[BK_FOUND_MATCH + 1] = {}, hidden = 0;
@@ -68,7 +68,7 @@ static void print_file(const BkScannedFile *file, bool all) {
         hidden +=
             !(shown[found - file->findings] = all || ++counts[found->kind] <= SHOWN_OF_A_KIND);
     }
-    cli_print_line(title);
+    cli_print_line(g_strchomp(title));
     for (size_t i = 0; i < file->finding_count; i++)
         if (shown[i])
             print_finding(file, &file->findings[i]);
@@ -90,7 +90,7 @@ static bool run(Cli *cli) {
     if (cli_flag(cli, "json"))
         print_json(result);
     for (size_t i = 0; i < result->file_count && !cli_flag(cli, "json"); i++)
-        print_file(&result->files[i], scan.find || cli_flag(cli, "all"));
+        print_file(&result->files[i], scan.find, scan.find || cli_flag(cli, "all"));
     bool found = !scan.find || result->file_count;
     if (!found)
         cli_say(cli, "It was not found.");
