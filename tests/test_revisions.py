@@ -112,7 +112,7 @@ FIRST = """
 
 @pytest.mark.parametrize("old, new, wanted", [
     ("ld bc,0x9000", "ld bc,0x9100", ["-ld bc,0x9000", "+ld bc,0x9100"]),
-    ("call step / call show", "call show / call step", ["-call sub_0015", "+call sub_0015"]),
+    ("call step / call show", "call show / call step", ["-call sub_0015", "-call sub_0023", "+call sub_0023", "+call sub_0015"]),
     ("ld (0xC002),a", "ld (0xC000),a", ["-ld (ram_C002),a", "+ld (ram_C000),a"]),
     ("ld (0xC002),a", "ld (0xC007),a", ["-ld (ram_C002),a", "+ld (ram_C007),a"]),
     ("4,5,6", "4,9,6", ["-defb 0x05", "+defb 0x09"]),
@@ -154,6 +154,17 @@ def test_names_follow_code_that_only_a_note_found():
     add_notes("old", "old.bin/main", ["11 code", "11 name hidden", "13 comment odd"])
     assert bunkai_json("port", "old", "new")["unmatched"] == []
     assert set(notes_of("new")) == {"0x000C code", "0x000C name hidden", "0x000E comment odd"}
+
+
+def test_the_entries_of_a_real_bios_keep_their_names():
+    """The MSX standard fixes where each entry is. The two ROMs differ in much else."""
+    entries = [0x08, 0x0C, 0x10, 0x14, 0x18, 0x1C, 0x20, 0x24, 0x38, 0x3B, 0x3E, *range(0x41, 0x66, 3), 0x66, *range(0x69, 0x15C, 3)]
+    for name, rom in ("old", "msx1"), ("new", "msx2"):
+        options = [word for entry in [0, *entries] for word in ("--entry", entry)]
+        bunkai("unpack", f"/usr/share/cbios/cbios_main_{rom}.rom", "-o", name, "--cpu", "z80", *options)
+    add_notes("old", "cbios_main_msx1.rom/main", [f"{entry} name at_{entry}" for entry in entries])
+    assert bunkai_json("port", "old", "new")["unmatched"] == []
+    assert names_of("new") == {f"at_{entry}": entry for entry in entries}
 
 
 def save_script(folder, pieces):

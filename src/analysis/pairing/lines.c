@@ -13,13 +13,20 @@ typedef struct Linker {
     bool rows_settled;
 } Linker;
 
-static uint64_t key(const Linker *linker, const BkPairingSide *side, uint32_t line) {
-    if (linker->likeness != BY_TARGET)
-        return linker->likeness == LOOSE ? side->lines[line].loose : side->lines[line].exact;
-    uint32_t target = bk_sketch_target(side->sketch, line, 0)->line;
+/* The line's first target as a line of the new side, if that is linked; else BK_UNMATCHED. */
+static uint32_t linked_target(const Linker *linker, const BkPairingSide *side, uint32_t line) {
+    uint32_t target = bk_sketch_target_count(side->sketch, line)
+                          ? bk_sketch_target(side->sketch, line, 0)->line
+                          : BK_UNMATCHED;
     if (target == BK_UNMATCHED || side->partners[target] == BK_UNMATCHED)
         return BK_UNMATCHED;
     return side == linker->old ? side->partners[target] : target;
+}
+
+static uint64_t key(const Linker *linker, const BkPairingSide *side, uint32_t line) {
+    if (linker->likeness == BY_TARGET)
+        return bk_hash_mix(side->lines[line].exact, linked_target(linker, side, line));
+    return linker->likeness == LOOSE ? side->lines[line].loose : side->lines[line].exact;
 }
 
 static bool is_free(const BkPairingSide *side, uint32_t line) {
@@ -87,9 +94,13 @@ static GArray *list_windows(const Linker *linker, const BkPairingSide *side, uin
         uint32_t size = width == WHOLE ? MAX(length_of(gap), shortest) : width;
         for (uint32_t first = gap.first; first + size <= gap.end; first++) {
             Window window = {0, first};
-            for (uint32_t line = first; line < first + size; line++)
+            bool counts = linker->likeness != BY_TARGET;
+            for (uint32_t line = first; line < first + size; line++) {
                 window.hash = bk_hash_mix(window.hash, key(linker, side, line));
-            g_array_append_val(windows, window);
+                counts = counts || linked_target(linker, side, line) != BK_UNMATCHED;
+            }
+            if (counts)
+                g_array_append_val(windows, window);
         }
     }
     return windows;
@@ -157,6 +168,17 @@ static GArray *number_lines(const Linker *linker, const BkPairingSide *side, BkS
     return ids;
 }
 
+/* Among many bytes, a few in a row agree by chance. */
+static void drop_chance_bytes(const BkSketchLine *lines, uint32_t *partners, uint32_t count) {
+    enum { MANY_BYTES = 32, SURE_RUN = 4 };
+    for (uint32_t first = 0, end; count >= MANY_BYTES && first < count; first = end) {
+        for (end = first + 1; end < count && partners[end] == partners[end - 1] + 1;)
+            end++;
+        for (uint32_t i = first; end - first < SURE_RUN && i < end; i++)
+            partners[i] = lines[i].type == BK_SKETCH_BYTE ? BK_UNMATCHED : partners[i];
+    }
+}
+
 static bool link_gaps(Linker *linker, BkStretch old, BkStretch now, Demand demand) {
     uint32_t longer = MAX(length_of(old), length_of(now));
     uint32_t wanted = demand == HALF ? (longer + 1) / 2 : 1, common = 0;
@@ -171,6 +193,7 @@ static bool link_gaps(Linker *linker, BkStretch old, BkStretch now, Demand deman
     g_autoptr(GArray) old_ids = number_lines(linker, linker->old, old, numbers);
     g_autoptr(GArray) now_ids = number_lines(linker, linker->now, now, numbers);
     g_autofree uint32_t *partners = bk_diff(old_ids, now_ids);
+    drop_chance_bytes(linker->old->lines + old.first, partners, length_of(old));
     for (uint32_t i = 0; i < length_of(old); i++)
         common += partners[i] != BK_UNMATCHED;
     for (uint32_t i = 0; common >= wanted && i < length_of(old); i++)
@@ -273,6 +296,14 @@ static void link_neighbours(Linker *linker, Demand across) {
     }
 }
 
+/* Short routines, such as a table of jumps, differ only in where they lead. */
+static void link_stubs(Linker *linker) {
+    linker->likeness = BY_TARGET;
+    link_unique(linker, WHOLE, 1);
+    link_neighbours(linker, IDENTICAL);
+    linker->likeness = EXACT;
+}
+
 void bk_pairing_link_lines(BkPairing *pairing) {
     enum { LONG = 12, SURE = 8, SHORT = 5, TINY = 3 };
     g_autoptr(GArray) linked = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -280,16 +311,17 @@ void bk_pairing_link_lines(BkPairing *pairing) {
     link_unique(&linker, WHOLE, SURE);
     link_targets(&linker, IDENTICAL);
     link_unique(&linker, LONG, 0);
-    link_neighbours(&linker, IDENTICAL);
+    link_stubs(&linker);
     link_targets(&linker, IDENTICAL);
     link_targets(&linker, HALF);
     link_unique(&linker, WHOLE, TINY);
     link_unique(&linker, SHORT, 0);
-    link_neighbours(&linker, IDENTICAL);
+    link_stubs(&linker);
     link_targets(&linker, HALF);
     settle_rows(&linker);
     link_targets(&linker, IDENTICAL);
     link_targets(&linker, HALF);
+    link_stubs(&linker);
     link_neighbours(&linker, HALF);
     linker.likeness = LOOSE;
     link_targets(&linker, HALF);

@@ -100,9 +100,24 @@ static void unlink_line(BkPairing *pairing, uint32_t line) {
     pairing->old.partners[line] = BK_UNMATCHED;
 }
 
+/* Data that kept its size was more likely edited in place than shuffled. */
+static bool is_edited_in_place(const BkPairing *pairing, const BkRoutine *routine) {
+    BkStretch old = routine->lines,
+              now = bk_pairing_routine(&pairing->now, routine->partner)->lines;
+    uint32_t in_place = 0, linked = 0;
+    for (uint32_t i = 0; i < old.end - old.first; i++) {
+        const BkSketchLine *line = &pairing->old.lines[old.first + i];
+        if (old.end - old.first != now.end - now.first || line->type != BK_SKETCH_BYTE)
+            return false;
+        in_place += line->exact == pairing->now.lines[now.first + i].exact;
+        linked += pairing->old.partners[old.first + i] != BK_UNMATCHED;
+    }
+    return in_place * 4 >= linked * 3;
+}
+
 /* Code that went to another routine, or changed places within its own, is a change of logic. */
 static void unlink_strays(BkPairing *pairing, const BkRoutine *routine) {
-    bool in_order = true;
+    bool in_order = routine->partner == BK_UNMATCHED || !is_edited_in_place(pairing, routine);
     for (uint32_t line = routine->lines.first, least = 0; line < routine->lines.end; line++) {
         uint32_t partner = pairing->old.partners[line];
         if (partner == BK_UNMATCHED || pairing->now.owners[partner] != routine->partner) {
