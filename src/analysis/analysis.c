@@ -1,4 +1,5 @@
 #include "analysis/x86.h"
+#include "base/order.h"
 
 /* The slack lets a word or an instruction be looked at from either end. */
 enum { SLACK = BK_LONGEST_INSTRUCTION + 1 };
@@ -86,7 +87,7 @@ bool bk_analysis_decode(const BkAnalysis *analysis, uint32_t address, BkInstruct
 
 static int compare_uses(const void *a, const void *b) {
     uint32_t left = ((const BkUse *)a)->from, right = ((const BkUse *)b)->from;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 void bk_analysis_sort_uses(BkAnalysis *analysis) {

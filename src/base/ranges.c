@@ -1,20 +1,18 @@
 #include "base/ranges.h"
 
+#include "base/order.h"
+
 BkRanges *bk_ranges_new(void) {
     return g_array_new(FALSE, FALSE, sizeof(BkRange));
 }
 
+static int64_t last_of(const void *range) {
+    return ((const BkRange *)range)->last;
+}
+
 /* The index of the first range that ends at or after `value`. */
 static guint first_reaching(const BkRanges *set, int64_t value) {
-    guint low = 0, high = set->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (bk_ranges_at(set, middle).last < value)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return bk_first_at_least(set, sizeof(BkRange), last_of, value);
 }
 
 void bk_ranges_add(BkRanges *set, BkRange range) {

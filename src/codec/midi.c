@@ -1,5 +1,6 @@
 #include "codec/midi.h"
 
+#include "base/order.h"
 #include "files/wav.h"
 
 enum {
@@ -114,7 +115,7 @@ static bool read_chunks(BkMidi *midi, const char *name, BkDiag *diag) {
 
 static int compare_ticks(const void *a, const void *b) {
     uint64_t left = ((const Event *)a)->tick, right = ((const Event *)b)->tick;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 static bool find_loop(BkMidi *midi, const char *name, BkDiag *diag) {

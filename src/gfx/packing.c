@@ -2,6 +2,8 @@
  * If that takes too many, it is tried again in other orders. */
 #include "gfx/packing.h"
 
+#include "base/order.h"
+
 #include <string.h>
 
 enum { MAX_ATTEMPTS = 200, RETRY_BUDGET = 100000000 };
@@ -70,7 +72,7 @@ static bool attempt(Packer *packer) {
 static int by_rank(const void *a, const void *b, void *user) {
     const uint32_t *ranks = user;
     uint32_t one = ranks[*(const uint32_t *)a], other = ranks[*(const uint32_t *)b];
-    return (one < other) - (one > other);
+    return BK_ORDER(other, one);
 }
 
 bool bk_pack_palettes(BkPacking *packing) {

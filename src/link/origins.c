@@ -1,4 +1,5 @@
 /* Where the original bytes went. */
+#include "base/order.h"
 #include "link/internal.h"
 
 void bk_space_vacate(BkSpace *space, BkRange range) {
@@ -23,7 +24,7 @@ void bk_space_land(BkSpace *space, int64_t original, const BkFragment *fragment,
 
 static int compare_origins(const void *a, const void *b) {
     int64_t left = ((const BkOrigin *)a)->range.first, right = ((const BkOrigin *)b)->range.first;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 void bk_space_index_origins(BkSpace *space) {

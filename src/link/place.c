@@ -1,10 +1,11 @@
 /* Giving every fragment a position. */
 #include "base/number.h"
+#include "base/order.h"
 #include "link/internal.h"
 
 static int compare_offsets(const void *a, const void *b) {
     int64_t left = (*(BkFragment *const *)a)->offset, right = (*(BkFragment *const *)b)->offset;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 static bool check_room(const BkSpace *space, const BkFragment *fragment, BkDiag *diag) {
@@ -107,10 +108,8 @@ static int64_t place_first_fit(Move *move, BkRanges *pool) {
 /* The most constrained first, then the largest. */
 static int compare_difficulty(const void *a, const void *b) {
     const BkFragment *left = ((const Move *)a)->fragment, *right = ((const Move *)b)->fragment;
-    int64_t order = bk_range_size(left->window) - bk_range_size(right->window);
-    if (order == 0)
-        order = (int64_t)right->bytes->len - (int64_t)left->bytes->len;
-    return (order > 0) - (order < 0);
+    int order = BK_ORDER(bk_range_size(left->window), bk_range_size(right->window));
+    return order ? order : BK_ORDER(right->bytes->len, left->bytes->len);
 }
 
 /* Returns the bytes lacking. With `keep`, whatever still fits its old place stays there. */

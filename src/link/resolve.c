@@ -1,4 +1,5 @@
 /* Filling in what depends on positions: fixups, references and checksums. */
+#include "base/order.h"
 #include "link/internal.h"
 
 static bool check_field(const BkFixup *fixup, int64_t value, BkDiag *diag) {
@@ -89,9 +90,8 @@ bool bk_space_apply_references(BkSpace *space, BkDiag *diag) {
 
 /* A checksum inside another's range must be stored first, and has the smaller range. */
 static int compare_coverage(const void *a, const void *b) {
-    int64_t order = bk_range_size(((const BkChecksum *)a)->covers) -
-                    bk_range_size(((const BkChecksum *)b)->covers);
-    return (order > 0) - (order < 0);
+    const BkChecksum *left = a, *right = b;
+    return BK_ORDER(bk_range_size(left->covers), bk_range_size(right->covers));
 }
 
 static void apply_checksum(BkSpace *space, const BkChecksum *checksum) {

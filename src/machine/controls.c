@@ -1,6 +1,7 @@
 #include "machine/controls.h"
 
 #include "base/lines.h"
+#include "base/order.h"
 #include "base/suggest.h"
 #include "machine/memory.h"
 
@@ -170,9 +171,9 @@ static int32_t roll_percent(BkControls *controls) {
     return (int32_t)((controls->random >> 33) % 100);
 }
 
-static gint compare_changes(gconstpointer a, gconstpointer b) {
+static int compare_changes(const void *a, const void *b) {
     const Change *left = a, *right = b;
-    return (left->frame > right->frame) - (left->frame < right->frame);
+    return BK_ORDER(left->frame, right->frame);
 }
 
 static void show(const BkControls *controls, Port *port) {

@@ -1,5 +1,7 @@
 #include "machine/machine.h"
 
+#include "base/order.h"
+
 /* A store starts this long before its instruction ends. */
 enum { STORE_CYCLES = 3 };
 
@@ -99,9 +101,9 @@ static uint8_t on_input(void *user, uint16_t port) {
     return ((const BkMachine *)user)->unmapped;
 }
 
-static gint compare_interrupts(gconstpointer a, gconstpointer b) {
+static int compare_interrupts(const void *a, const void *b) {
     const BkInterrupt *left = a, *right = b;
-    return (left->cycle > right->cycle) - (left->cycle < right->cycle);
+    return BK_ORDER(left->cycle, right->cycle);
 }
 
 static bool add_interrupt(BkMachine *machine, const BkYaml *spec, BkDiag *diag) {

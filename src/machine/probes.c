@@ -1,5 +1,6 @@
 #include "machine/probes.h"
 
+#include "base/order.h"
 #include "machine/registers.h"
 
 typedef struct Tally Tally;
@@ -175,8 +176,8 @@ static int64_t rank(const BkWatch *watch) {
     return (((int64_t)hit->probe * 512 + hit->bank + 1) * BK_Z80_SPACE + hit->pc) * 8 + hit->access;
 }
 
-static gint compare_watches(gconstpointer a, gconstpointer b) {
-    return (rank(a) > rank(b)) - (rank(a) < rank(b));
+static int compare_watches(const void *a, const void *b) {
+    return BK_ORDER(rank(a), rank(b));
 }
 
 GArray *bk_probes_tally(const BkProbes *probes) {

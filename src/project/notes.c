@@ -1,6 +1,7 @@
 #include "project/notes.h"
 
 #include "base/lines.h"
+#include "base/order.h"
 #include "base/suggest.h"
 #include "project/tree.h"
 
@@ -175,9 +176,7 @@ void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char 
 static int compare_lines(const void *a, const void *b) {
     const BkNote *left = &(*(Line *const *)a)->note, *right = &(*(Line *const *)b)->note;
     int order = g_strcmp0(left->node, right->node);
-    return order ? order
-                 : (left->range.first > right->range.first) -
-                       (left->range.first < right->range.first);
+    return order ? order : BK_ORDER(left->range.first, right->range.first);
 }
 
 static void write_line(GString *out, const Line *line) {

@@ -1,4 +1,5 @@
 /* The page of a node: what every node has, around what its kind describes. */
+#include "base/order.h"
 #include "project/catalogue.h"
 #include "report/report.h"
 
@@ -55,7 +56,7 @@ static void show_children(const BkNode *node, BkDescription *out) {
 
 static int compare_landmarks(const void *a, const void *b) {
     int64_t left = ((const BkLandmark *)a)->address, right = ((const BkLandmark *)b)->address;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 static void show_landmarks(BkPageWriter *writer) {

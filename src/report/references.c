@@ -1,3 +1,4 @@
+#include "base/order.h"
 #include "report/report.h"
 
 enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500, FARTHEST_LABEL = 0x400 };
@@ -7,12 +8,12 @@ struct BkReferences {
     GArray *mentions;      /* BkMention, by target and then in the order of the nodes */
 };
 
-static int order(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
+static int64_t target_of(const void *mention) {
+    return ((const BkMention *)mention)->link->target;
 }
 
 static int compare_targets(const void *a, const void *b) {
-    return order(((const BkMention *)a)->link->target, ((const BkMention *)b)->link->target);
+    return BK_ORDER(target_of(a), target_of(b));
 }
 
 BkReferences *bk_references_new(const BkXref *xref) {
@@ -56,16 +57,9 @@ static int compare_verbs(const void *a, const void *b) {
 
 GArray *bk_references_to(const BkReferences *references, const BkReferrer *owner, BkRange range) {
     const BkMention *all = (const void *)references->mentions->data;
-    guint low = 0, count = references->mentions->len;
-    for (guint high = count; low < high;) {
-        guint middle = low + (high - low) / 2;
-        if (all[middle].link->target < range.first)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    guint first = bk_first_at_least(references->mentions, sizeof *all, target_of, range.first);
     GArray *found = NULL;
-    for (guint i = low; i < count && all[i].link->target <= range.last; i++) {
+    for (guint i = first; i < references->mentions->len && all[i].link->target <= range.last; i++) {
         if (!bk_referrers_share(owner, all[i].referrer, all[i].link->target))
             continue;
         found = found ? found : g_array_new(FALSE, FALSE, sizeof(BkMention));

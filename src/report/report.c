@@ -1,6 +1,7 @@
 /* Opening a project for the report, and giving each node a page. */
 #include "report/report.h"
 
+#include "base/order.h"
 #include "files/names.h"
 #include "files/stage.h"
 
@@ -75,7 +76,7 @@ typedef struct Share {
 
 static int compare_shares(const void *a, const void *b) {
     uint64_t left = ((const Share *)a)->size, right = ((const Share *)b)->size;
-    return (left < right) - (left > right);
+    return BK_ORDER(right, left);
 }
 
 /* The kinds with the most bytes get the calmest colours. */

@@ -1,5 +1,6 @@
 /* Which mapping makes a run of numbers a table of pointers: the one under which they all lead to
  * places that are alike, as the places between them are not. */
+#include "base/order.h"
 #include "codec/pointer.h"
 #include "scan/survey.h"
 
@@ -54,11 +55,6 @@ static int64_t feature_at(BkSpan bytes, int64_t offset, Feature feature) {
                                   : (int64_t)bk_load(bytes.data + offset, 2, BK_BIG);
 }
 
-static int compare_offsets(const void *a, const void *b) {
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 /* Sorted and different; returns how many, or 0 if over a quarter lead outside or they lie evenly.
  */
 static uint32_t sample_targets(const BkSurvey *survey, const Fit *fit, int64_t targets[SAMPLES]) {
@@ -69,7 +65,7 @@ static uint32_t sample_targets(const BkSurvey *survey, const Fit *fit, int64_t t
     }
     if ((wanted - count) * 4 > wanted)
         return 0;
-    qsort(targets, count, sizeof *targets, compare_offsets);
+    qsort(targets, count, sizeof *targets, bk_compare_int64);
     for (uint32_t i = 0; i < count; i++)
         if (!kept || targets[i] > targets[kept - 1] + 1)
             targets[kept++] = targets[i];
@@ -121,6 +117,10 @@ static bool same_byte_before(BkSpan bytes, const int64_t *distances, size_t coun
     return true;
 }
 
+static int64_t start_of(const void *string) {
+    return ((const BkSeenString *)string)->first;
+}
+
 /* Bases that put a pointer from the middle of the run at the start of a string. */
 static void try_bases_in_text(const BkSurvey *survey, Fit fit, Fit *best) {
     enum { PROBES = 3, LEAD_IN = 2 };
@@ -131,15 +131,8 @@ static void try_bases_in_text(const BkSurvey *survey, Fit fit, Fit *best) {
     for (size_t i = 0; i < PROBES; i++)
         distances[i] =
             (int64_t)bk_load(middle + (i + 1) * fit.run.size, fit.run.size, fit.run.endian) - value;
-    guint low = 0, high = strings->len;
-    while (low < high) {
-        guint half = low + (high - low) / 2;
-        if (g_array_index(strings, BkSeenString, half).first < fit.run.first)
-            low = half + 1;
-        else
-            high = half;
-    }
-    guint first = low > MOST_BASES / 2 ? low - MOST_BASES / 2 : 0;
+    guint nearest = bk_first_at_least(strings, sizeof(BkSeenString), start_of, fit.run.first);
+    guint first = nearest > MOST_BASES / 2 ? nearest - MOST_BASES / 2 : 0;
     for (guint i = first; i < MIN(strings->len, first + MOST_BASES); i++) {
         const BkSeenString *string = &g_array_index(strings, BkSeenString, i);
         /* What starts a string may be no letter; then the end of the one before tells. */
@@ -246,8 +239,7 @@ static void add_table(BkSurvey *survey, const Fit *fit) {
 }
 
 static int compare_fits(const void *a, const void *b) {
-    return (((const Fit *)a)->bits < ((const Fit *)b)->bits) -
-           (((const Fit *)a)->bits > ((const Fit *)b)->bits);
+    return BK_ORDER(((const Fit *)b)->bits, ((const Fit *)a)->bits);
 }
 
 /* A file that is mostly one table may be the index of another; likeliest, of its namesake. */

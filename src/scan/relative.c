@@ -1,5 +1,6 @@
 /* Text in a custom table, by relative search: whatever the code of A, the distances between the
  * letters of a word stay the same. */
+#include "base/order.h"
 #include "scan/survey.h"
 
 enum { WORD = 4, APART = 0x400, MARGIN = 0x100, FEWEST_WORDS = 3, MOST_SIGHTINGS = 1 << 16 };
@@ -48,7 +49,7 @@ static uint8_t first_letter_of(const BkSighting *sighting) {
 static int compare_sightings(const void *a, const void *b) {
     const BkSighting *left = a, *right = b;
     int order = first_letter_of(left) - first_letter_of(right);
-    return order ? order : (left->at > right->at) - (left->at < right->at);
+    return order ? order : BK_ORDER(left->at, right->at);
 }
 
 /* The code that most often stands alone between letters. */

@@ -1,4 +1,5 @@
 /* Runs of numbers that lie close together, as pointers into one thing do. */
+#include "base/order.h"
 #include "scan/survey.h"
 
 enum { SHORTEST = 6, MOST_KEPT = 96 };
@@ -32,7 +33,7 @@ static int compare_promise(const void *a, const void *b) {
     const BkRun *left = a, *right = b;
     if (left->ascends != right->ascends)
         return right->ascends - left->ascends;
-    return (left->count < right->count) - (left->count > right->count);
+    return BK_ORDER(right->count, left->count);
 }
 
 static void keep_best(GArray *runs) {

@@ -1,4 +1,5 @@
 /* `scan`: the order of work. */
+#include "base/order.h"
 #include "base/resources.h"
 #include "files/bundle.h"
 #include "project/match.h"
@@ -172,7 +173,7 @@ static bool weigh_rest(void *user, size_t index, [[maybe_unused]] BkDiag *diag) 
 static int compare_clues(const void *a, const void *b) {
     const BkRange *left = &((const BkClue *)a)->finding.range,
                   *right = &((const BkClue *)b)->finding.range;
-    return (left->first > right->first) - (left->first < right->first);
+    return BK_ORDER(left->first, right->first);
 }
 
 static const char *verdict_on(const BkSurvey *survey) {

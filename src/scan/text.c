@@ -1,5 +1,6 @@
 /* From strings to stretches of text. A weak string counts where others lie near it. */
 #include "base/number.h"
+#include "base/order.h"
 #include "scan/survey.h"
 
 enum { CONVINCING = 22, GAP_BITS = 6, FARTHEST = 0x600, FARTHEST_WORDS = 0x2000 };
@@ -16,7 +17,7 @@ static int32_t group_of(const BkSeenString *string) {
 
 static int compare_places(const void *a, const void *b) {
     int64_t left = ((const BkSeenString *)a)->first, right = ((const BkSeenString *)b)->first;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 static int compare_groups(const void *a, const void *b) {

@@ -1,22 +1,14 @@
 /* Questions to a finished pairing. */
 #include "analysis/pairing/moves.h"
+#include "base/order.h"
 
-/* The index of the first move from `address` or above. */
-static guint seek_move(const GArray *moves, int64_t address) {
-    guint low = 0, high = moves->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (g_array_index(moves, BkMove, middle).from < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+static int64_t source_of(const void *move) {
+    return ((const BkMove *)move)->from;
 }
 
 /* With `between`, what nothing uses goes along with the addresses on both sides of it. */
 static int64_t by_uses(const BkPairing *pairing, int64_t address, bool between) {
-    guint index = seek_move(pairing->moves, address);
+    guint index = bk_first_at_least(pairing->moves, sizeof(BkMove), source_of, address);
     if (index == pairing->moves->len)
         return -1;
     const BkMove *move = &g_array_index(pairing->moves, BkMove, index);

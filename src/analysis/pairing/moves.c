@@ -1,11 +1,13 @@
 /* Pairing addresses, such as those of variables, by the lines that use them. */
 #include "analysis/pairing/moves.h"
 
+#include "base/order.h"
+
 static int compare_sources(const void *a, const void *b) {
     const BkMove *left = a, *right = b;
     uint64_t first = (uint64_t)left->from << 32 | left->to;
     uint64_t second = (uint64_t)right->from << 32 | right->to;
-    return (first > second) - (first < second);
+    return BK_ORDER(first, second);
 }
 
 static BkMove *move_at(const GArray *moves, guint index) {

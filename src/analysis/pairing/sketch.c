@@ -1,5 +1,7 @@
 #include "analysis/pairing/sketch.h"
 
+#include "base/order.h"
+
 BkSketch *bk_sketch_new(void) {
     BkSketch *sketch = g_new0(BkSketch, 1);
     sketch->lines = g_array_new(FALSE, FALSE, sizeof(BkSketchLine));
@@ -42,17 +44,13 @@ void bk_sketch_add_bytes(BkSketch *sketch, uint32_t address, BkSpan bytes, bool 
                                              .starts_routine = starts_block && i == 0});
 }
 
+static int64_t last_address_of(const void *item) {
+    const BkSketchLine *line = item;
+    return (int64_t)line->address + line->size - 1;
+}
+
 uint32_t bk_sketch_seek(const BkSketch *sketch, int64_t address) {
-    uint32_t low = 0, high = sketch->lines->len;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        const BkSketchLine *line = bk_sketch_line(sketch, middle);
-        if ((int64_t)line->address + line->size <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return bk_first_at_least(sketch->lines, sizeof(BkSketchLine), last_address_of, address);
 }
 
 uint32_t bk_sketch_find(const BkSketch *sketch, int64_t address) {

@@ -1,4 +1,5 @@
 /* Laying an archive out again. Members keep their order, and the bytes between them. */
+#include "base/order.h"
 #include "files/names.h"
 #include "kinds/archive/archive.h"
 
@@ -82,8 +83,8 @@ static BkData *placed_bytes(const Writer *writer, size_t index, BkShelf *shelf) 
 static int compare_offsets(const void *a, const void *b) {
     const BkMember *left = *(const BkMember *const *)a, *right = *(const BkMember *const *)b;
     if (left->offset != right->offset)
-        return left->offset < right->offset ? -1 : 1;
-    return left < right ? -1 : left > right;
+        return BK_ORDER(left->offset, right->offset);
+    return BK_ORDER(left, right);
 }
 
 static uint64_t keep_gap(const BkArchive *old, uint64_t from, uint64_t to, GPtrArray *pieces) {

@@ -1,5 +1,6 @@
 /* Writing a listing that bunkai, pasmo and GNU as all read alike. */
 #include "base/number.h"
+#include "base/order.h"
 #include "kinds/code/writer.h"
 
 #define INDENT "    "
@@ -147,7 +148,7 @@ static void write_statement(const BkCodeWriter *writer, BkItem item) {
 
 static int compare_with_item(const void *address, const void *item) {
     uint32_t left = *(const uint32_t *)address, right = ((const BkItem *)item)->address;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 void bk_code_write_line(const BkCode *code, uint32_t address, GString *out) {

@@ -1,4 +1,5 @@
 /* Changing the files of a disk. A file keeps its clusters, and gains or loses some at its end. */
+#include "base/order.h"
 #include "files/names.h"
 #include "kinds/disk/disk.h"
 
@@ -296,7 +297,7 @@ static void write_volume(Writer *writer, const GArray *changes) {
 
 static int compare_patches(const void *a, const void *b) {
     size_t left = ((const Patch *)a)->at, right = ((const Patch *)b)->at;
-    return left < right ? -1 : left > right;
+    return BK_ORDER(left, right);
 }
 
 static BkData *apply_patches(BkData *image, GArray *patches) {

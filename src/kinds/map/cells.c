@@ -1,5 +1,6 @@
 #include "kinds/map/cells.h"
 
+#include "base/order.h"
 #include "files/png.h"
 #include "files/tiled.h"
 
@@ -102,11 +103,6 @@ static bool add_tilesets(const BkNode *node, const BkTilemap *map, const GArray 
     return true;
 }
 
-static int compare_words(const void *a, const void *b) {
-    uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
-    return (one > other) - (one < other);
-}
-
 bool bk_cells_export(const BkNode *node, const BkTilemap *map, BkExport *out, BkDiag *diag) {
     BkPeek self = bk_peek_node(node);
     uint32_t across = bk_tilemap_across(&self, map);
@@ -120,7 +116,7 @@ bool bk_cells_export(const BkNode *node, const BkTilemap *map, BkExport *out, Bk
     for (size_t i = 0; i < bk_tilemap_cells(map); i++) {
         uint32_t cell = map->cells[i], variant = variant_of(map, cell), flips = cell ^ variant;
         guint set = 0;
-        g_array_binary_search(variants, &variant, compare_words, &set);
+        g_array_binary_search(variants, &variant, bk_compare_uint32, &set);
         BkPoint at = bk_tilemap_position(map, across, i);
         tiled->cells[(size_t)at.y * tiled->size.x + at.x] =
             (g_array_index(tiled->sets, BkTiledSet, set).first +

@@ -1,6 +1,7 @@
 /* Finding a game's music, reading no more of its archives than that takes. */
 #include "kinds/music/album.h"
 
+#include "base/order.h"
 #include "base/suggest.h"
 #include "files/names.h"
 #include "kinds/archive/archive.h"
@@ -131,7 +132,7 @@ static bool find_songs(BkAlbum *album, BkDiag *diag) {
 
 static int compare_ranks(const void *a, const void *b) {
     uint32_t left = (*(BkSong *const *)a)->rank, right = (*(BkSong *const *)b)->rank;
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 BkAlbum *bk_album_open(const BkMusicOptions *options, BkDiag *diag) {

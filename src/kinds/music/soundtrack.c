@@ -1,5 +1,6 @@
 /* The kind `soundtrack`: raw PCM behind a ZWAV header, described by a table in another file. Each
  * track is handed to its node as a WAV, made of a header and a slice. */
+#include "base/order.h"
 #include "files/names.h"
 #include "kinds/describers.h"
 #include "kinds/music/track.h"
@@ -236,7 +237,7 @@ static bool apply_limits(const BkNode *node, BkDiag *diag) {
 static int compare_offsets(const void *a, const void *b) {
     uint64_t left = bk_soundtrack_offset(*(BkNode *const *)a),
              right = bk_soundtrack_offset(*(BkNode *const *)b);
-    return (left > right) - (left < right);
+    return BK_ORDER(left, right);
 }
 
 /* The preload size keeps its margin over the length. */

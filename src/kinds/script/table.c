@@ -1,4 +1,5 @@
 /* The table of entries, and the values that wait for it. */
+#include "base/order.h"
 #include "kinds/script/assembler.h"
 
 typedef struct Table {
@@ -71,8 +72,7 @@ static bool store_late_value(const Table *table, const BkLateValue *late, GByteA
 
 static int compare_with_end(const void *end, const void *item) {
     const BkStatement *statement = item;
-    int64_t distance = *(const int64_t *)end - (statement->at + statement->size);
-    return (distance > 0) - (distance < 0);
+    return BK_ORDER(*(const int64_t *)end, statement->at + statement->size);
 }
 
 /* An original entry that did not follow the usual instruction need not now. */

@@ -1,5 +1,6 @@
 /* A script's listing. */
 #include "base/number.h"
+#include "base/order.h"
 #include "kinds/script/script.h"
 
 #define INDENT "    "
@@ -58,11 +59,6 @@ static const BkAnnotation *annotation_at(const Writer *writer, uint32_t address)
     return found ? found : &none;
 }
 
-static int compare_addresses(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 static void write_variables(const Writer *writer) {
     g_autoptr(GArray) variables = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     GHashTableIter names;
@@ -70,7 +66,7 @@ static void write_variables(const Writer *writer) {
     for (void *address; g_hash_table_iter_next(&names, &address, NULL);)
         if (GPOINTER_TO_UINT(address) >= BK_VARIABLE_STEP)
             g_array_append_val(variables, (uint32_t){GPOINTER_TO_UINT(address)});
-    g_array_sort(variables, compare_addresses);
+    g_array_sort(variables, bk_compare_uint32);
     for (guint i = 0; i < variables->len; i++) {
         uint32_t variable = g_array_index(variables, uint32_t, i);
         bk_listing_write_above(writer->out, annotation_at(writer, variable)->above);

@@ -1,4 +1,5 @@
 /* Finding the strings: through the pointers, or one after another. */
+#include "base/order.h"
 #include "kinds/text/text.h"
 
 enum { MAX_STRING = 1 << 16, MAX_SHARING = 64 };
@@ -13,16 +14,11 @@ typedef struct Finder {
     BkDiag *diag;
 } Finder;
 
-static int compare_offsets(const void *a, const void *b) {
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 static int64_t limit_for(const Finder *finder, int64_t offset) {
     int64_t end = MIN(finder->node->at.last + 1, offset + MAX_STRING);
     guint index;
     if (finder->text->format.framing != BK_FRAMED_BY_NEXT ||
-        !g_array_binary_search(finder->targets, &offset, compare_offsets, &index))
+        !g_array_binary_search(finder->targets, &offset, bk_compare_int64, &index))
         return end;
     while (index < finder->targets->len && g_array_index(finder->targets, int64_t, index) == offset)
         index++;
@@ -123,7 +119,7 @@ static bool follow_pointers(Finder *finder) {
     const GArray *references = finder->node->references;
     for (guint i = 0; i < references->len; i++)
         g_array_append_val(finder->targets, g_array_index(references, BkNodeReference, i).target);
-    g_array_sort(finder->targets, compare_offsets);
+    g_array_sort(finder->targets, bk_compare_int64);
     for (guint i = 0; i < references->len; i++) {
         const BkNodeReference *pointer = &g_array_index(references, BkNodeReference, i);
         if (!follow(finder, &pointer->format, pointer->site.bytes[0], pointer->target,
@@ -151,7 +147,7 @@ static bool walk_in_order(Finder *finder) {
 }
 
 static int compare_blocks(const void *a, const void *b) {
-    return compare_offsets(&((const BkBlock *)a)->range.first, &((const BkBlock *)b)->range.first);
+    return bk_compare_int64(&((const BkBlock *)a)->range.first, &((const BkBlock *)b)->range.first);
 }
 
 bool bk_text_find_strings(BkNode *node, BkText *text, BkDiag *diag) {

@@ -1,4 +1,5 @@
 /* The references to a name, an address or a string. */
+#include "base/order.h"
 #include "kinds/code/names.h"
 #include "kinds/xref/xref.h"
 
@@ -54,7 +55,7 @@ static int compare_references(const void *a, const void *b) {
     const BkXrefLine *left = a, *right = b;
     int order = strcmp(left->node, right->node);
     if (!order)
-        order = (left->range.first > right->range.first) - (left->range.first < right->range.first);
+        order = BK_ORDER(left->range.first, right->range.first);
     return order ? order : strcmp(left->what, right->what);
 }
 

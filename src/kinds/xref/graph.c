@@ -1,4 +1,5 @@
 /* Routines and the ways between them, for Graphviz. */
+#include "base/order.h"
 #include "kinds/xref/xref.h"
 
 typedef struct Graph {
@@ -86,9 +87,12 @@ static void find_routines(const Graph *graph) {
             claim_routine(graph, address, pending);
 }
 
+static int64_t entry_of(const void *dispatch) {
+    return ((const BkDispatch *)dispatch)->entry;
+}
+
 static int compare_entries(const void *a, const void *b) {
-    uint32_t left = ((const BkDispatch *)a)->entry, right = ((const BkDispatch *)b)->entry;
-    return (left > right) - (left < right);
+    return BK_ORDER(entry_of(a), entry_of(b));
 }
 
 /* Each way out of a table has the number of its state. */
@@ -96,16 +100,11 @@ static void draw_table(const Graph *graph, const BkFoundTable *table, const GArr
     draw_vertex(graph, table->address, ", shape=diamond");
     if (owner_of(graph, table->from))
         draw_edge(graph, owner_of(graph, table->from) - 1, table->address, " [style=bold]");
-    guint first = 0;
-    if (!g_array_binary_search((GArray *)dispatches, &(BkDispatch){.entry = table->address},
-                               compare_entries, &first))
-        first = 0;
-    while (first && g_array_index(dispatches, BkDispatch, first - 1).entry == table->address)
-        first--;
+    guint first = bk_first_at_least(dispatches, sizeof(BkDispatch), entry_of, table->address);
     for (guint i = first, state = 0, last = G_MAXUINT; i < dispatches->len && state < table->count;
          i++) {
         const BkDispatch *way = &g_array_index(dispatches, BkDispatch, i);
-        if (way->from != table->from || way->entry < table->address || way->entry == last)
+        if (way->from != table->from || way->entry == last)
             continue;
         last = way->entry;
         g_autofree char *style = g_strdup_printf(" [label=%u]", state++);

@@ -1,4 +1,5 @@
 /* The index: every link that a node's model knows of. */
+#include "base/order.h"
 #include "cpu/z80.h"
 #include "kinds/xref/xref.h"
 
@@ -82,19 +83,15 @@ static void link_text(BkReferrer *referrer) {
     }
 }
 
-static int order(uint32_t a, uint32_t b) {
-    return (a > b) - (a < b);
-}
-
 static int compare_sources(const void *a, const void *b) {
     const BkLink *left = a, *right = b;
-    return left->from != right->from       ? order(left->from, right->from)
-           : left->target != right->target ? order(left->target, right->target)
-                                           : order(left->way, right->way);
+    return left->from != right->from       ? BK_ORDER(left->from, right->from)
+           : left->target != right->target ? BK_ORDER(left->target, right->target)
+                                           : BK_ORDER(left->way, right->way);
 }
 
 static int compare_targets(const void *a, const void *b) {
-    return order(((const BkLink *)a)->target, ((const BkLink *)b)->target);
+    return BK_ORDER(((const BkLink *)a)->target, ((const BkLink *)b)->target);
 }
 
 BkReferrer *bk_referrer_new(const BkNode *node) {
@@ -131,25 +128,27 @@ void bk_referrer_free(void *item) {
     g_free(referrer);
 }
 
-static const BkLink *first_at_least(const GArray *links, bool by_target, int64_t address) {
-    const BkLink *first = (const void *)links->data;
-    for (size_t count = links->len; count;) {
-        const BkLink *middle = first + count / 2;
-        bool below = (by_target ? middle->target : middle->from) < address;
-        first = below ? middle + 1 : first;
-        count = below ? count - count / 2 - 1 : count / 2;
-    }
-    return first;
+static int64_t source_of(const void *link) {
+    return ((const BkLink *)link)->from;
+}
+
+static int64_t target_of(const void *link) {
+    return ((const BkLink *)link)->target;
+}
+
+static inline BkLinks links_within(const GArray *links, int64_t (*key_of)(const void *),
+                                   BkRange range) {
+    const BkLink *all = (const void *)links->data;
+    return (BkLinks){all + bk_first_at_least(links, sizeof *all, key_of, range.first),
+                     all + bk_first_at_least(links, sizeof *all, key_of, range.last + 1)};
 }
 
 BkLinks bk_links_from(const BkReferrer *referrer, uint32_t address) {
-    return (BkLinks){first_at_least(referrer->links, false, address),
-                     first_at_least(referrer->links, false, (int64_t)address + 1)};
+    return links_within(referrer->links, source_of, bk_one_address(address));
 }
 
 BkLinks bk_links_to(const BkReferrer *referrer, BkRange range) {
-    return (BkLinks){first_at_least(referrer->backlinks, true, range.first),
-                     first_at_least(referrer->backlinks, true, range.last + 1)};
+    return links_within(referrer->backlinks, target_of, range);
 }
 
 bool bk_referrers_share(const BkReferrer *owner, const BkReferrer *other, int64_t address) {

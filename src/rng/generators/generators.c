@@ -1,5 +1,6 @@
 #include "bunkai/generators.h"
 
+#include "base/order.h"
 #include "base/suggest.h"
 #include "rng/generators/polynomial.h"
 #include "rng/sweep/scope.h"
@@ -171,11 +172,6 @@ static bool explains(const Observed *seen, uint32_t state) {
     return all;
 }
 
-static int compare_seeds(const void *a, const void *b) {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 bool bk_generator_recover(const BkGenerator *generator, const uint32_t *outputs, size_t count,
                           uint32_t modulus, BkGeneratorVisit visit, void *user, BkDiag *diag) {
     if (generator->kind != BK_LCG || !count)
@@ -201,7 +197,7 @@ bool bk_generator_recover(const BkGenerator *generator, const uint32_t *outputs,
     if (seeds->len > MAX_SEEDS)
         return bk_error(diag, bk_at(NULL), "over %d seeds give these outputs; observe more of them",
                         2 * MAX_SEEDS);
-    g_array_sort(seeds, compare_seeds);
+    g_array_sort(seeds, bk_compare_uint32);
     for (guint i = 0; i < seeds->len * 2; i++)
         if (!visit(user,
                    g_array_index(seeds, uint32_t, i % seeds->len) + i / seeds->len * LCG_TOP_BIT))

@@ -2,6 +2,7 @@
  * however the trials are shared out. */
 #pragma once
 
+#include "base/order.h"
 #include "rng/ops.h"
 
 enum { RNG_BINS = 1024 };
@@ -43,8 +44,8 @@ typedef struct RngBatch {
 static inline int bk_rng_compare_keys(const void *a, const void *b) {
     const RngTrialKey *left = a, *right = b;
     if (left->offset != right->offset)
-        return left->offset < right->offset ? -1 : 1;
-    return (left->combination > right->combination) - (left->combination < right->combination);
+        return BK_ORDER(left->offset, right->offset);
+    return BK_ORDER(left->combination, right->combination);
 }
 
 static inline RngTrialKey bk_rng_key_of(const RngBatch *batch, uint32_t lane) {
