@@ -70,6 +70,38 @@ def test_a_patch_keeps_the_checksum_right(description):
     assert pe.get_data(0x46BB, 3) == b"\xc1\xf8\x05" and pe.OPTIONAL_HEADER.CheckSum == pe.generate_checksum() != 0x1A332
 
 
+def test_dos_relocations_follow_a_patch():
+    fasm("A.EXE", dos_program("call text:away\nnop\ncall text:away\nnop\nmov bx,vars\n" + "cld\n" * 20 + "away: retf", "db 1"))
+    write("game.yaml", """
+        files: {A.EXE: {}}
+        patches:
+          skip: {help: test, file: A.EXE, changes: {at: 0x35, old: 9A 28 00 00 00, new: B8 01 00 01 00}}
+          delay: {help: test, file: A.EXE, changes: {at: 0x3B, old: 9A 28 00 00 00 90, new: 90 9A 28 00 00 00}}
+          other: {help: test, file: A.EXE, changes: {at: 0x42, old: "03", new: "02"}}
+          more: {help: test, file: A.EXE, changes: {at: 0x50, old: FC FC FC FC FC, new: 9A 28 00 00 00}}
+    """)
+    bunkai("unpack", "A.EXE", "-o", "work", "--profile", "game.yaml")
+
+    def relocations(file):
+        count, table = struct.unpack_from("<H", file, 6)[0], struct.unpack_from("<H", file, 24)[0]
+        return sorted(segment * 16 + offset for offset, segment in struct.iter_unpack("<HH", file[table:table + 4 * count]))
+
+    assert relocations(Path("A.EXE").read_bytes()) == [1, 8, 14, 18]
+    assert relocations(build("A.EXE", "--with", "delay", "--with", "skip", "--with", "other")) == [1, 15, 18]
+    assert "new far call" in bunkai("build", "work", "-o", "out", "--with", "more").stderr
+
+
+def test_windows_relocations_follow_an_edit():
+    fasm("a.exe", "format PE\nsection '.text' code executable\nhere: push here\ndb 20 dup 0xFC\npush here+1\nnop\npush here+2\nret\n"
+                  "section '.reloc' fixups data discardable")
+    bunkai("unpack", "a.exe", "-o", "work")
+    write("work/files/a.exe", Path("a.exe").read_bytes().replace(b"h\0\x10@\0", b"\x90" * 5)
+          .replace(b"h\1\x10@\0\x90", b"\x90h\1\x10@\0").replace(b"h\2\x10@", b"h\3\x10@"))
+    pe = pefile.PE(data=build("a.exe"))
+    assert [entry.rva for entry in pe.DIRECTORY_ENTRY_BASERELOC[0].entries if entry.type] == [0x101B, 0x1020]
+    assert pe.OPTIONAL_HEADER.CheckSum == pe.generate_checksum()
+
+
 def test_the_file_itself_may_be_edited_beside_its_strings():
     fasm("A.EXE", dos_program("mov dx,text1\nmov ah,9\nint 0x21", "text1 db 'Good morning$'\ndb 0xAA,0xBB"))
     original = Path("A.EXE").read_bytes()
@@ -160,7 +192,7 @@ def test_a_windows_string_moves_to_another_section():
     text = before.sections[0]
     unpack("gzip.exe", "{kind: pe32, encoding: cp1252, parts: {spare: {kind: free, at: %d..%d}}}"
            % (text.PointerToRawData + text.Misc_VirtualSize, text.PointerToRawData + text.SizeOfRawData - 1))
-    old, new = "incorrect suffix", "Diese Endung ist völlig falsch"
+    old, new = "invalid compressed data--length mismatch", "Die gepackten Daten haben eine völlig falsche Länge"
     sites = [found["address"] for found in bunkai_json("xref", "gzip.exe", "--string", old)["references"]]
     translate({old: new})
     after = pefile.PE(data=build("gzip.exe"), fast_load=True)
@@ -195,6 +227,66 @@ def test_windows_strings_that_are_wide_shared_or_counted():
     assert (pe.get_string_at_rva(whole), pe.get_string_at_rva(tail)) == (b"Unbekannt", b"error") and b"Elf        \0" in pe.__data__
     translate({"Eleven long": "Elf Zeichen lang"})
     assert "seems to hold its length" in refused("build", "work", "-o", "out")
+
+
+RISKY_STRINGS = """format PE
+    section '.text' code readable executable
+    mov esi,array
+    @@: add esi,4
+    cmp esi,after_array
+    jb @b
+    mov edi,after_another
+    cmp esi,edi
+    mov edi,template
+    mov [edi+6],al
+    irp string, after_array, after_another, buffer, record, lives, percent, free_one, views {
+        push string
+        call done
+    }
+    done: db 64 dup 0xFC
+    ret
+    section '.data' data readable writeable
+    db 'FREE',124 dup 0
+    array dd 1,2
+    after_array db 'After an array',0
+    after_another db 'After another',0
+    template db 'Stage 0 clear',0
+    buffer db 'Buffer',58 dup 0
+    record db 'Record',0,0,100,3,1,2
+    lives db '%s has %3d lives',0
+    percent db '100% sure',0
+    viewed db 'In a view',0
+    free_one db 'Free to go',0
+    align 4
+    views dd viewed,9
+    section '.reloc' fixups data discardable"""
+
+
+def test_a_translation_that_would_break_the_program_is_refused():
+    fasm("a.exe", RISKY_STRINGS)
+    spare = Path("a.exe").read_bytes().index(b"FREE")
+    unpack("a.exe", "{kind: pe32, parts: {spare: {kind: free, at: %d..%d}}}" % (spare, spare + 127))
+    cases = {"After an array": ("Hinter einem Feld", "0x401008 may point at it"), "After another": ("Hinter einem anderen", "0x401010 may point at it"),
+             "Stage 0 clear": ("Ebene 0 frei", "from byte 6 on"), "Buffer": ("Zwischenspeicher", "rest of a buffer"),
+             "Record": ("Datensatz", "reached through it"), "In a view": ("In einer Ansicht", "its length"),
+             "%s has %3d lives": ("%d Leben: %s", "wrong arguments")}
+    translate({old: new for old, (new, _) in cases.items()})
+    said = [line for line in refused("build", "work", "-o", "out").splitlines() if "error" in line]
+    assert len(said) == len(cases) and all(any(cause in line for line in said) for _, cause in cases.values()), said
+    translate(dict.fromkeys(cases, "") | {"%s has %3d lives": "%s hat %i Leben, 5%%", "100% sure": "Zu 100% klar", "After an array": "Hinter einem Feld"})
+    write("work/notes.txt", "a.exe 0x401008 number\n")
+    built = build("a.exe")
+    assert built[0x200:0x20E] == Path("a.exe").read_bytes()[0x200:0x20E]
+    assert all(text in built[spare:spare + 128] for text in (b"Hinter einem Feld\0", b"%s hat %i Leben, 5%%\0", b"Zu 100% klar\0"))
+
+
+def test_free_space_that_the_program_uses_is_refused():
+    fasm("a.exe", RISKY_STRINGS)
+    unpack("a.exe", "{kind: pe32, parts: {spare: {kind: free, at: 0x270..0x28F}}}")
+    translate({"Free to go": "Kann jederzeit gehen"})
+    assert "note `a.exe 0x401070..0x40108F settled`" in refused("build", "work", "-o", "out")
+    write("work/notes.txt", "a.exe 0x401070..0x40108F settled\n")
+    assert build("a.exe")[0x270:].startswith(b"Kann jederzeit gehen\0")
 
 
 TH03_TABLES = "db 0xA0 dup 0\ndb 3,1,1,5,1,7,11,9,13\ndb 27 dup 0\ndb 3,1,5,13,7,11,9,5\ndd 600,1000,3200,500"

@@ -109,9 +109,9 @@ BkUses bk_analysis_uses_at(const BkAnalysis *analysis, uint32_t address) {
 
 BkRanges *bk_analysis_ranges(const BkAnalysis *analysis, uint32_t marks) {
     BkRanges *ranges = bk_ranges_new();
-    for (int64_t address = analysis->first; address < analysis->end; address++) {
-        int64_t first = address;
-        while (bk_marked(analysis, address, marks))
+    BK_FOR_EACH_IN (analysis->own, address) {
+        uint32_t first = address;
+        while (bk_marked(analysis, address, marks) && bk_marked(analysis, address, BK_MARK_OWN))
             address++;
         if (address > first)
             bk_ranges_add(ranges, (BkRange){first, address - 1});

@@ -144,6 +144,14 @@ typedef struct BkAnalysis {
     GHashTable *conventions; /* given by the caller: routine -> inline bytes, or one of the above */
 } BkAnalysis;
 
+/* Visits the addresses in a BkRanges, so that memory which a program only reserves costs no time.
+ * `break` would leave only one range. */
+#define BK_FOR_EACH_IN(ranges, address)                                              \
+    for (guint range_index = 0; range_index < (ranges)->len; range_index++)          \
+        for (uint32_t address = (uint32_t)bk_ranges_at(ranges, range_index).first,   \
+                      range_last = (uint32_t)bk_ranges_at(ranges, range_index).last; \
+             (address) <= range_last; (address)++)
+
 BkAnalysis *bk_analysis_new(const BkCpu *cpu, BkRange addresses);
 void bk_analysis_free(BkAnalysis *analysis);
 /* Sets `loading`, for the caller to fill in. */
@@ -160,7 +168,7 @@ void bk_analysis_run(BkAnalysis *analysis);
 
 /* False unless a whole instruction of the program's own bytes lies there. */
 bool bk_analysis_decode(const BkAnalysis *analysis, uint32_t address, BkInstruction *out);
-/* Owned: the addresses that have any of `marks`. */
+/* Owned: the program's addresses that have any of `marks`. */
 BkRanges *bk_analysis_ranges(const BkAnalysis *analysis, uint32_t marks);
 
 /* Puts the uses in order again, after some were added. */

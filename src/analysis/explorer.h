@@ -81,9 +81,6 @@ extern const BkOdds bk_z80_odds, bk_x86_odds;
 struct BkExplorer {
     BkAnalysis *analysis;
     const BkTracker *tracker;
-    struct {
-        uint32_t first, last;
-    } own; /* the program's lowest and highest address */
     uint32_t reason;
     BkModel *model;
     uint8_t *notes; /* by address: the BK_SEEN flags */

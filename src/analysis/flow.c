@@ -17,11 +17,12 @@ static void forget_findings(BkAnalysis *analysis) {
 static void follow_given_code(BkExplorer *explorer) {
     const BkAnalysis *analysis = explorer->analysis;
     const BkTracker *tracker = explorer->tracker;
-    for (uint32_t address = explorer->own.last + 1; address-- > explorer->own.first;)
-        if (analysis->marks[address] & (BK_MARK_ENTRY | BK_MARK_SEED))
-            bk_explore_from(explorer, address, 0);
+    for (guint i = analysis->own->len; i-- > 0;)
+        for (BkRange rest = bk_ranges_at(analysis->own, i); rest.last >= rest.first; rest.last--)
+            if (analysis->marks[rest.last] & (BK_MARK_ENTRY | BK_MARK_SEED))
+                bk_explore_from(explorer, (uint32_t)rest.last, 0);
     tracker->follow_pending(explorer);
-    for (uint32_t address = explorer->own.first; address <= explorer->own.last; address++) {
+    BK_FOR_EACH_IN (explorer->analysis->own, address) {
         if (!(analysis->marks[address] & BK_MARK_NOTED_CODE) || !bk_holds_word(analysis, address))
             continue;
         uint32_t target = tracker->code_pointer_at(analysis, address);
@@ -33,7 +34,7 @@ static void follow_given_code(BkExplorer *explorer) {
 
 static void follow_executed_code(BkExplorer *explorer) {
     const uint32_t *marks = explorer->analysis->marks;
-    for (uint32_t address = explorer->own.first; address <= explorer->own.last; address++) {
+    BK_FOR_EACH_IN (explorer->analysis->own, address) {
         if ((marks[address] & (BK_MARK_EXECUTED | BK_MARK_CODE)) == BK_MARK_EXECUTED) {
             bk_explore_from(explorer, address, BK_MARK_BY_RUN);
             explorer->tracker->follow_pending(explorer);
@@ -60,16 +61,13 @@ static void guess(BkExplorer *explorer) {
 /* If flow runs into a table, the table was too long: that is remembered, and all starts again. */
 void bk_analysis_run(BkAnalysis *analysis) {
     const BkTracker *tracker = analysis->loading ? &bk_x86_tracker : &bk_z80_tracker;
-    const BkRanges *own = analysis->own;
-    if (!own->len)
+    if (!analysis->own->len)
         return;
     bool *barriers = bk_by_address_new(analysis, sizeof(bool));
     int64_t fuel = FUEL;
     for (uint32_t attempt = 1, again = true; again; attempt++) {
         BkExplorer explorer = {.analysis = analysis,
                                .tracker = tracker,
-                               .own = {(uint32_t)bk_ranges_at(own, 0).first,
-                                       (uint32_t)bk_ranges_at(own, own->len - 1).last},
                                .fuel = fuel,
                                .model = bk_model_new(analysis, tracker->odds),
                                .notes = bk_by_address_new(analysis, 1),

@@ -35,10 +35,10 @@ void bk_model_learn(BkModel *model) {
     memset(model->followers, 0, sizeof model->followers);
     memset(model->operands, 0, sizeof model->operands);
     float own_size = (float)MAX(bk_ranges_total(analysis->own), 256);
-    for (uint32_t address = analysis->first; address < analysis->end && total < MOST_LEARNED;
-         address++) {
+    BK_FOR_EACH_IN (analysis->own, address) {
         BkInstruction instruction;
-        if ((analysis->marks[address] & (BK_MARK_START | BK_MARK_DOUBTFUL)) != BK_MARK_START ||
+        if (total >= MOST_LEARNED ||
+            (analysis->marks[address] & (BK_MARK_START | BK_MARK_DOUBTFUL)) != BK_MARK_START ||
             !bk_analysis_decode(analysis, address, &instruction))
             continue;
         uint32_t number = instruction.opcode;

@@ -68,7 +68,7 @@ static void explore_if_code(BkExplorer *explorer, uint32_t address, uint32_t seg
 static void follow_stored(BkExplorer *explorer) {
     const BkAnalysis *analysis = explorer->analysis;
     bool is_real = bk_is_real_mode(analysis);
-    for (uint32_t address = explorer->own.first; address <= explorer->own.last; address++) {
+    BK_FOR_EACH_IN (explorer->analysis->own, address) {
         if (!holds_address(analysis, address) || !bk_holds_word(analysis, address) ||
             bk_marked(analysis, address, BK_MARK_NUMBER))
             continue;
@@ -181,7 +181,7 @@ static bool judge(BkAnalysis *analysis, BkUse *use, bool is_repeat) {
 
 void bk_x86_collect_uses(BkExplorer *explorer) {
     BkAnalysis *analysis = explorer->analysis;
-    for (uint32_t address = explorer->own.first; address <= explorer->own.last; address++)
+    BK_FOR_EACH_IN (explorer->analysis->own, address)
         if ((analysis->marks[address] & (BK_MARK_OWN | BK_MARK_CODE)) == BK_MARK_OWN)
             collect_word(analysis, address);
     BkUse *uses = (void *)analysis->uses->data;

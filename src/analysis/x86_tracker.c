@@ -120,7 +120,7 @@ static uint32_t claim_filler(BkExplorer *explorer, uint32_t address) {
 
 static void finish(BkExplorer *explorer) {
     uint32_t *marks = explorer->analysis->marks;
-    for (uint32_t address = explorer->own.first; address <= explorer->own.last; address++)
+    BK_FOR_EACH_IN (explorer->analysis->own, address)
         if ((marks[address] & (BK_MARK_PADDING | BK_MARK_DATA)) == BK_MARK_PADDING)
             marks[address] &= ~(uint32_t)BK_MARK_PADDING;
     visit_gaps(explorer, claim_filler);

@@ -282,6 +282,19 @@ static void write_operands(const BkX86Stepper *stepper) {
         state->pushed = now->zydis.mnemonic == ZYDIS_MNEMONIC_PUSH ? push(stepper) : (BkX86Value){};
 }
 
+/* An address that a register holds for comparing with is likely the end of an array. */
+static void note_limits(const BkX86Stepper *stepper) {
+    for (size_t i = 0; i < 2; i++) {
+        int32_t number = register_of(&stepper->now.operands[i]);
+        BkX86Value value = number < 0 ? (BkX86Value){} : stepper->state->registers[number];
+        BkUse *use = value.use && !value.stepped
+                         ? &g_array_index(stepper->analysis->uses, BkUse, value.use - 1)
+                         : NULL;
+        if (use && use->certain && use->usage != BK_USAGE_PRINTED)
+            use->usage = BK_USAGE_COMPARED;
+    }
+}
+
 bool bk_x86_step(BkX86Stepper *stepper) {
     const BkX86 *now = &stepper->now;
     BkX86State *state = stepper->state;
@@ -293,6 +306,7 @@ bool bk_x86_step(BkX86Stepper *stepper) {
         BkX86Value limit = read_operand(stepper, &now->operands[1]);
         state->compared = limit.known && !limit.stepped ? key_of(&now->operands[0]) : 0;
         state->compared_with = limit.number;
+        note_limits(stepper);
     } else if (now->zydis.cpu_flags &&
                (now->zydis.cpu_flags->modified | now->zydis.cpu_flags->set_0)) {
         state->compared = 0;

@@ -42,6 +42,7 @@ BkExecutable *bk_executable_read(BkSpan file, BkExeFormat format) {
                           .fields = g_array_new(FALSE, FALSE, sizeof(BkExeField)),
                           .sections = g_array_new(FALSE, FALSE, sizeof(BkExeSection)),
                           .relocations = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                          .relocation_entries = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
                           .imports = g_array_new(FALSE, FALSE, sizeof(BkExeSymbol)),
                           .exports = g_array_new(FALSE, FALSE, sizeof(BkExeSymbol)),
                           .loader_tables = bk_ranges_new(),
@@ -58,8 +59,10 @@ BkExecutable *bk_executable_read(BkSpan file, BkExeFormat format) {
 void bk_executable_free(BkExecutable *executable) {
     if (!executable)
         return;
-    GArray *arrays[] = {executable->fields,  executable->sections, executable->relocations,
-                        executable->imports, executable->exports,  executable->loader_tables};
+    GArray *arrays[] = {executable->fields,       executable->sections,
+                        executable->relocations,  executable->relocation_entries,
+                        executable->imports,      executable->exports,
+                        executable->loader_tables};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_array_unref(arrays[i]);
     bk_arena_free(executable->arena);

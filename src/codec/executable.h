@@ -30,15 +30,16 @@ typedef struct BkExeSymbol {
 typedef struct BkExecutable {
     BkArena *arena;
     BkExeFormat format;
-    const char *obstacle;      /* why its code cannot be read, to follow "this is"; or NULL */
-    GArray *fields;            /* BkExeField */
-    GArray *sections;          /* BkExeSection, by address */
-    GArray *relocations;       /* uint32_t: the address of each, in the file's order */
-    GArray *imports, *exports; /* BkExeSymbol */
-    BkRanges *loader_tables;   /* the addresses of what only the loader reads */
-    BkRange addresses;         /* all that the program can name */
-    uint32_t memory_end;       /* of what the loader reserves */
-    int64_t entry;             /* or -1 */
+    const char *obstacle;       /* why its code cannot be read, to follow "this is"; or NULL */
+    GArray *fields;             /* BkExeField */
+    GArray *sections;           /* BkExeSection, by address */
+    GArray *relocations;        /* uint32_t: the address of each, in the file's order */
+    GArray *relocation_entries; /* uint32_t: where in the file each is listed */
+    GArray *imports, *exports;  /* BkExeSymbol */
+    BkRanges *loader_tables;    /* the addresses of what only the loader reads */
+    BkRange addresses;          /* all that the program can name */
+    uint32_t memory_end;        /* of what the loader reserves */
+    int64_t entry;              /* or -1 */
     uint16_t entry_segment, stack_segment;
 } BkExecutable;
 
@@ -54,8 +55,9 @@ const BkExeSection *bk_executable_section(const BkExecutable *executable, int64_
 int64_t bk_executable_offset(const BkExecutable *executable, int64_t address);
 int64_t bk_executable_address(const BkExecutable *executable, int64_t offset);
 
-/* Takes a PE file, and returns it with a right checksum, unless it has none. */
-BkData *bk_pe_seal(BkData *file);
+/* Takes a file that was `before`, and returns it with its relocations and any PE checksum put
+ * right. */
+BkData *bk_executable_seal(BkData *before, BkData *file, const char *name, BkDiag *diag);
 /* Where that checksum lies; empty if the file is no PE. */
 BkRange bk_pe_checksum_range(BkSpan file);
 
@@ -71,6 +73,11 @@ const char *bk_executable_packer(BkSpan file, const BkExecutable *executable);
 
 static inline const BkExeSection *bk_exe_section(const BkExecutable *executable, guint index) {
     return &g_array_index(executable->sections, BkExeSection, index);
+}
+
+static inline void bk_exe_add_relocation(BkExecutable *out, uint32_t address, uint32_t entry) {
+    g_array_append_val(out->relocations, address);
+    g_array_append_val(out->relocation_entries, entry);
 }
 
 /* Zero past the end. */

@@ -62,7 +62,7 @@ static void read_relocations(BkSpan file, const uint32_t *fields, uint32_t size,
     for (uint32_t i = 0, at = fields[RELOCATIONS_AT]; i < fields[RELOCATIONS]; i++, at += 4) {
         uint32_t address =
             (bk_exe_number(file, at + 2, 2) * PARAGRAPH + bk_exe_number(file, at, 2)) % MEMORY;
-        g_array_append_val(out->relocations, address);
+        bk_exe_add_relocation(out, address, at);
         /* A segment that is only reserved lies past the image. */
         uint32_t base =
             bk_exe_number(file, fields[HEADER_SIZE] * PARAGRAPH + address, 2) * PARAGRAPH;

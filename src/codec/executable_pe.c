@@ -174,7 +174,8 @@ static void read_relocations(const Reader *reader) {
             uint32_t entry = bk_exe_number(entries, at, 2),
                      address = reader->base + page + entry % 0x1000;
             if (entry >> 12 == 3)
-                g_array_append_val(reader->out->relocations, address);
+                bk_exe_add_relocation(reader->out, address,
+                                      (uint32_t)(entries.data + at - reader->file.data));
         }
     }
 }
@@ -245,22 +246,4 @@ BkRange bk_pe_checksum_range(BkSpan file) {
     size_t header = bk_pe_header_at(file);
     return bk_range_sized((int64_t)(header + CHECKSUM),
                           header && bk_span_holds(file, header + CHECKSUM, 4) ? 4 : 0);
-}
-
-BkData *bk_pe_seal(BkData *file) {
-    BkSpan old = bk_data_span(file);
-    BkRange field = bk_pe_checksum_range(old);
-    if (!bk_range_size(field) || !bk_exe_number(old, (uint64_t)field.first, 4))
-        return file;
-    size_t size = old.size;
-    uint8_t *bytes = g_memdup2(old.data, size);
-    bk_data_unref(file);
-    memset(bytes + field.first, 0, 4);
-    uint64_t sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += (uint64_t)bytes[i] << (i % 2 * 8);
-    while (sum >> 16)
-        sum = (sum & 0xFFFF) + (sum >> 16);
-    bk_store(bytes + field.first, 4, BK_LITTLE, sum + size);
-    return bk_data_take(bytes, size);
 }

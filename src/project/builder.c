@@ -95,7 +95,7 @@ static bool link_members(const GPtrArray *members, BkEncoder *encoder, BkDiag *d
     GHashTableIter spaces;
     g_hash_table_iter_init(&spaces, encoder->spaces);
     for (void *node, *space; g_hash_table_iter_next(&spaces, &node, &space);)
-        bk_encoder_put_sealed(node, bk_data_ref(((BkSpace *)space)->built));
+        bk_encoder_put_sealed(node, bk_data_ref(((BkSpace *)space)->built), diag);
     return true;
 }
 

@@ -25,11 +25,13 @@ void bk_encoder_put_taken(BkNode *taken, BkData *data) {
         g_clear_pointer(&taken->built, bk_data_unref);
 }
 
-void bk_encoder_put_sealed(BkNode *host, BkData *data) {
+void bk_encoder_put_sealed(BkNode *host, BkData *data, BkDiag *diag) {
+    g_autoptr(BkData) before = bk_data_ref(host->built ? host->built : host->data);
     bk_encoder_put_taken(host, data);
     for (const BkKind *const *kind = bk_kinds; *kind && host->built && !host->is_part; kind++)
         if ((*kind)->seal && (*kind)->recognise(host))
-            bk_encoder_put_taken(host, (*kind)->seal(g_steal_pointer(&host->built)));
+            bk_encoder_put_taken(
+                host, (*kind)->seal(before, g_steal_pointer(&host->built), host->path, diag));
 }
 
 bool bk_encoder_put(BkEncoder *encoder, BkData *data, BkDiag *diag) {

@@ -17,8 +17,8 @@ typedef struct BkEncoder {
 bool bk_encoder_put(BkEncoder *encoder, BkData *data, BkDiag *diag);
 /* Takes the new bytes of a node from bk_node_take. */
 void bk_encoder_put_taken(BkNode *taken, BkData *data);
-/* The same for any host, with the checksum of its format put right if it has changed. */
-void bk_encoder_put_sealed(BkNode *host, BkData *data);
+/* The same for any host, sealed by its kind if it has changed. */
+void bk_encoder_put_sealed(BkNode *host, BkData *data, BkDiag *diag);
 
 /* The general way: the space of the node's host, or of a taken node, to add fragments to. */
 BkSpace *bk_encoder_space(BkEncoder *encoder);

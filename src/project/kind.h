@@ -68,8 +68,8 @@ struct BkKind {
     bool (*audit)(const BkNode *node, BkEncoder *encoder, BkDiag *diag);
 
     /* Takes the bytes of a changed file that it recognises, even one that is not opened as this
-     * kind, and returns them with the format's own checksum put right. */
-    BkData *(*seal)(BkData *file);
+     * kind, and returns them with the format's own checksum and tables put right. */
+    BkData *(*seal)(BkData *before, BkData *file, const char *name, BkDiag *diag);
 
     /* Adds its labels and comments to the totals. */
     void (*measure)(const BkNode *node, BkProgress *progress);

@@ -178,7 +178,7 @@ static bool apply_patch(const BkTree *tree, const BkYaml *patch, BkDiag *diag) {
     size_t unpatched = 0;
     bool ok = visit(patch, file, bk_data_span(data), image, &unpatched, diag);
     if (ok && unpatched)
-        bk_encoder_put_sealed(file, bk_image_data(image));
+        bk_encoder_put_sealed(file, bk_image_data(image), diag);
     else if (ok)
         bk_note(diag, bk_at(file->path), "this already has the patch '%s'", patch->key);
     bk_image_free(image);

@@ -20,6 +20,7 @@ void bk_code_free(void *model) {
     g_clear_pointer(&code->typed_names, g_hash_table_unref);
     g_clear_pointer(&code->annotations, g_hash_table_unref);
     g_clear_pointer(&code->items, g_array_unref);
+    g_clear_pointer(&code->nameable, g_array_unref);
     bk_structures_free(code->structures);
     bk_assembly_free(code->assembly);
     bk_data_unref(code->trial);
@@ -118,7 +119,7 @@ static void code_bind(const BkNode *node, BkEncoder *encoder) {
 
 void bk_code_measure(const BkNode *node, BkProgress *progress) {
     const BkCode *code = node->model;
-    for (uint32_t address = code->analysis->first; address < code->analysis->end; address++) {
+    BK_FOR_EACH_IN (code->nameable, address) {
         progress->labels += code->names[address] != NULL;
         const BkAnnotation *annotation =
             node->notes->len ? bk_code_annotation(code, address) : NULL;

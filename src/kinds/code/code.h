@@ -37,6 +37,7 @@ typedef struct BkCode {
     GArray *items;           /* BkItem, in address order */
     uint32_t *item_at;       /* by address: the start of the item that holds it */
     const char **names;      /* by address: full names */
+    BkRanges *nameable;      /* no address outside it has one */
     GHashTable *known_names; /* address -> the name that the file itself gives; may be NULL */
 
     GHashTable *typed_names; /* name -> address, from a listing that is not assembled */

@@ -56,10 +56,8 @@ static void invent_name(const BkNode *node, const BkCode *code, uint32_t address
 /* A use of an address inside a line is written from the line's own label. */
 static void mark_lines_that_hold_targets(BkCode *code) {
     BkAnalysis *analysis = code->analysis;
-    for (uint32_t address = analysis->first; address < analysis->end; address++) {
-        bool wanted = bk_marked(analysis, address, LABEL_MARKS);
-        if (wanted && bk_marked(analysis, address, BK_MARK_OWN) &&
-            code->item_at[address] != address)
+    BK_FOR_EACH_IN (analysis->own, address) {
+        if (bk_marked(analysis, address, LABEL_MARKS) && code->item_at[address] != address)
             analysis->marks[code->item_at[address]] |= BK_MARK_USED;
     }
 }
@@ -84,15 +82,44 @@ static bool *list_annotated(const BkCode *code) {
     return is_annotated;
 }
 
+static void add_page(BkRanges *ranges, const BkAnalysis *analysis, uint32_t address) {
+    enum { PAGE = 0x1000 };
+    if (bk_address_exists(analysis, address) && !bk_marked(analysis, address, BK_MARK_OWN))
+        bk_ranges_add(ranges, (BkRange){MAX(address / PAGE * PAGE, analysis->first),
+                                        MIN(address | (PAGE - 1), analysis->end - 1)});
+}
+
+/* A Windows program may reserve hundreds of megabytes, and use few addresses there. */
+static BkRanges *find_nameable(const BkCode *code) {
+    const BkAnalysis *analysis = code->analysis;
+    BkRanges *ranges = bk_ranges_new();
+    bk_ranges_add_all(ranges, analysis->own);
+    if (!analysis->loading) {
+        bk_ranges_add(ranges, (BkRange){analysis->first, analysis->end - 1});
+        return ranges;
+    }
+    for (guint i = 0; i < analysis->uses->len; i++)
+        add_page(ranges, analysis, g_array_index(analysis->uses, BkUse, i).target);
+    GHashTable *tables[] = {code->annotations, code->known_names};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        GHashTableIter addresses;
+        g_hash_table_iter_init(&addresses, tables[i]);
+        for (void *address; g_hash_table_iter_next(&addresses, &address, NULL);)
+            add_page(ranges, analysis, GPOINTER_TO_UINT(address));
+    }
+    return ranges;
+}
+
 bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag) {
     const BkAnalysis *analysis = code->analysis;
     mark_lines_that_hold_targets(code);
+    code->nameable = find_nameable(code);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) name = g_string_new(NULL);
     bool annotated = node->notes->len > 0, ok = true;
     bool *is_annotated = list_annotated(code);
     const char *scope = "";
-    for (uint32_t address = analysis->first; address < analysis->end; address++) {
+    BK_FOR_EACH_IN (code->nameable, address) {
         if (!(analysis->marks[address] & LABEL_MARKS) && !(annotated && is_annotated[address]))
             continue;
         const BkAnnotation *annotation = annotated ? bk_code_annotation(code, address) : NULL;
@@ -160,8 +187,10 @@ bool bk_code_find_name(const BkNode *node, const char *name, uint32_t *address) 
         *address = (uint32_t)(symbol->known ? symbol->known_value : value);
         return true;
     }
-    for (*address = code->analysis->first; *address < code->analysis->end; ++*address)
-        if (code->names[*address] && strcmp(code->names[*address], name) == 0)
+    BK_FOR_EACH_IN (code->nameable, named) {
+        *address = named;
+        if (code->names[named] && strcmp(code->names[named], name) == 0)
             return true;
+    }
     return false;
 }

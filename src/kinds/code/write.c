@@ -260,7 +260,7 @@ static void write_heading(const BkCodeWriter *writer, const BkNode *node) {
 const BkDialect bk_z80_dialect = {write_heading, write_statement};
 
 static void write_equates(const BkCodeWriter *writer) {
-    for (uint32_t address = writer->analysis->first; address < writer->analysis->end; address++)
+    BK_FOR_EACH_IN (writer->code->nameable, address)
         if (writer->code->names[address] && !bk_marked(writer->analysis, address, BK_MARK_OWN))
             write_equate(writer, address, NULL);
 }

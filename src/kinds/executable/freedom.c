@@ -1,6 +1,6 @@
 #include "kinds/executable/freedom.h"
 
-enum { NEARBY = 20, LONGEST_ALIGNMENT = 8 };
+enum { NEARBY = 20, LONGEST_ALIGNMENT = 16, NOP = 0x90 /* assemblers align data with it too */ };
 
 static void tether(BkFreedom *freedom, BkTether reason, uint32_t culprit) {
     if (reason > freedom->tether) {
@@ -30,22 +30,45 @@ static bool ends_arguments(const BkAnalysis *analysis, uint32_t address) {
            (instruction.flow != BK_FLOW_NEXT || instruction.opcode == 0xCD);
 }
 
-/* Compilers turn the printing or copying of a constant string into a call that takes its length. */
+static void weigh_length(const BkFoundString *string, int64_t number, int64_t at,
+                         BkFreedom *freedom) {
+    int64_t size = string->size / (string->is_wide ? 2 : 1);
+    if (size > 3 && (number == size || number == size - 1)) {
+        tether(freedom, BK_TETHER_LENGTH, (uint32_t)at);
+        freedom->is_counted |= number == size - 1;
+    }
+}
+
+/* Compilers turn the printing or copying of a constant string into a call that takes its length,
+ * and a table may have a length after each pointer. */
 static void look_for_length(const BkAnalysis *analysis, const BkFoundString *string, uint32_t from,
                             BkFreedom *freedom) {
-    int64_t size = string->size / (string->is_wide ? 2 : 1);
-    for (int64_t step = -1; step <= 1 && size > 3 && bk_marked(analysis, from, BK_MARK_START);
-         step += 2) {
+    uint32_t after = from + analysis->cpu->address_size;
+    if (!bk_marked(analysis, from, BK_MARK_START)) {
+        if (bk_marked(analysis, after, BK_MARK_OWN) && !analysis->loading->relocated[after] &&
+            !bk_marked(analysis, after, BK_MARK_POINTER))
+            weigh_length(string, bk_analysis_stored(analysis, after), after, freedom);
+        return;
+    }
+    for (int64_t step = -1; step <= 1; step += 2)
         for (int64_t at = from + step;
              ABS(at - from) <= NEARBY && bk_address_exists(analysis, at) &&
              !ends_arguments(analysis, (uint32_t)at);
-             at += step) {
-            int64_t constant = loaded_constant(analysis, (uint32_t)at);
-            if (constant == size || constant == size - 1)
-                tether(freedom, BK_TETHER_LENGTH, (uint32_t)at);
-            freedom->is_counted |= constant == size - 1;
-        }
-    }
+             at += step)
+            weigh_length(string, loaded_constant(analysis, (uint32_t)at), at, freedom);
+}
+
+/* The end of an array, or its start less some elements, has the address of whatever lies there. */
+static bool may_mean_neighbour(const BkAnalysis *analysis, const BkUse *use) {
+    BkX86 x86;
+    if (!bk_marked(analysis, use->from, BK_MARK_START) ||
+        bk_marked(analysis, use->from, BK_MARK_NOTED) ||
+        !bk_analysis_decode_x86(analysis, use->from, &x86))
+        return false;
+    ZydisMnemonic mnemonic = x86.zydis.mnemonic;
+    return use->usage == BK_USAGE_COMPARED ||
+           (mnemonic != ZYDIS_MNEMONIC_MOV && mnemonic != ZYDIS_MNEMONIC_PUSH &&
+            mnemonic != ZYDIS_MNEMONIC_LEA);
 }
 
 static void weigh_use(const BkAnalysis *analysis, const BkFoundString *string, const BkUse *use,
@@ -63,6 +86,8 @@ static void weigh_use(const BkAnalysis *analysis, const BkFoundString *string, c
         tether(freedom, BK_TETHER_INSIDE, use->from);
     } else if (use->access != BK_ACCESS_TAKE || use->usage == BK_USAGE_INDEXED) {
         tether(freedom, BK_TETHER_ACCESS, use->from);
+    } else if (may_mean_neighbour(analysis, use)) {
+        tether(freedom, BK_TETHER_DOUBT, use->from);
     } else {
         freedom->references = freedom->references ? freedom->references : g_ptr_array_new();
         g_ptr_array_add(freedom->references, (BkUse *)use);
@@ -71,34 +96,63 @@ static void weigh_use(const BkAnalysis *analysis, const BkFoundString *string, c
     }
 }
 
-/* It may be the first of an array. */
-static void weigh_neighbour(const BkProgramFile *program, guint index, BkFreedom *freedom) {
-    const BkFoundString *string = bk_program_string(program, index);
-    if (index + 1 < program->strings->len && !freedom[1].references && !freedom[1].tether &&
-        string[1].address - (string->address + string->size) < LONGEST_ALIGNMENT)
-        tether(freedom, BK_TETHER_NEIGHBOUR, string[1].address);
-}
-
-static void clear_freedom(void *freedom) {
-    g_clear_pointer(&((BkFreedom *)freedom)->references, g_ptr_array_unref);
-}
-
-GArray *bk_program_judge_strings(const BkProgramFile *program) {
+/* It may be a buffer, or the first member of an array or a structure. */
+static void weigh_what_follows(const BkProgramFile *program, const BkRanges *spare, guint index,
+                               BkFreedom *freedom) {
     const BkAnalysis *analysis = program->code.analysis;
-    GArray *all =
-        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(BkFreedom)), program->strings->len);
-    g_array_set_clear_func(all, clear_freedom);
-    BkFreedom *freedoms = (void *)all->data;
+    const BkFoundString *string = bk_program_string(program, index);
+    uint32_t end = string->address + string->size, next = end;
+    while ((analysis->marks[next] & (BK_MARK_OWN | BK_MARK_USED | BK_MARK_CODE)) == BK_MARK_OWN &&
+           (!analysis->memory[next] || analysis->memory[next] == NOP))
+        next++;
+    if (bk_ranges_find(spare, (BkRange){end, next}))
+        return;
+    if (next - end >= LONGEST_ALIGNMENT &&
+        bk_executable_section(program->executable, string->address)->is_writable)
+        tether(freedom, BK_TETHER_BUFFER, end);
+    const BkFoundString *neighbour = bk_program_string_at(program, next);
+    bool has_own_reference =
+        neighbour
+            ? freedom[neighbour - string].references || freedom[neighbour - string].tether
+            : bk_marked(analysis, next, BK_MARK_USED | BK_MARK_CODE | BK_MARK_TABLE | BK_MARK_DATA);
+    if (!has_own_reference && next - end < LONGEST_ALIGNMENT &&
+        bk_marked(analysis, next, BK_MARK_OWN))
+        tether(freedom, BK_TETHER_NEIGHBOUR, next);
+}
+
+static void weigh_uses(const BkProgramFile *program, BkFreedom *freedoms) {
+    const BkAnalysis *analysis = program->code.analysis;
     for (guint i = 0; i < analysis->uses->len; i++) {
         const BkUse *use = &g_array_index(analysis->uses, BkUse, i);
         const BkFoundString *string = bk_program_string_at(program, use->target);
         if (string)
             weigh_use(analysis, string, use, &freedoms[string - bk_program_string(program, 0)]);
     }
+    for (guint i = 0; i < analysis->accesses->len; i++) {
+        const BkAccessThrough *access = &g_array_index(analysis->accesses, BkAccessThrough, i);
+        const BkFoundString *string = bk_program_string_at(program, access->target);
+        if (string && access->access == BK_ACCESS_WRITE)
+            weigh_use(analysis, string,
+                      &(BkUse){access->from, .target = access->target, BK_ACCESS_WRITE, true},
+                      &freedoms[string - bk_program_string(program, 0)]);
+    }
+}
+
+static void clear_freedom(void *freedom) {
+    g_clear_pointer(&((BkFreedom *)freedom)->references, g_ptr_array_unref);
+}
+
+GArray *bk_program_judge_strings(const BkProgramFile *program, const BkRanges *spare) {
+    const BkAnalysis *analysis = program->code.analysis;
+    GArray *all =
+        g_array_set_size(g_array_new(FALSE, TRUE, sizeof(BkFreedom)), program->strings->len);
+    g_array_set_clear_func(all, clear_freedom);
+    BkFreedom *freedoms = (void *)all->data;
+    weigh_uses(program, freedoms);
     for (guint i = 0; i < all->len; i++) {
         const BkFoundString *string = bk_program_string(program, i);
         BkFreedom *freedom = &freedoms[i];
-        weigh_neighbour(program, i, freedom);
+        weigh_what_follows(program, spare, i, freedom);
         freedom->is_shared = string->is_tail || (i + 1 < all->len && string[1].is_tail);
         if (bk_marked(analysis, string->address, BK_MARK_SETTLED) &&
             freedom->tether != BK_TETHER_NARROW)
@@ -112,8 +166,9 @@ GArray *bk_program_judge_strings(const BkProgramFile *program) {
 char *bk_freedom_explain(const BkFreedom *freedom, const BkNode *host, uint32_t address) {
     static const char *const reasons[] = {
         [BK_TETHER_NEIGHBOUR] = "may be reached through it",
+        [BK_TETHER_BUFFER] = "may be the rest of a buffer",
         [BK_TETHER_NARROW] = "holds its address in one byte",
-        [BK_TETHER_ACCESS] = "reads or indexes it where it is",
+        [BK_TETHER_ACCESS] = "reads, writes or indexes it where it is",
         [BK_TETHER_LENGTH] = "seems to hold its length",
         [BK_TETHER_INSIDE] = "points inside it",
     };
@@ -127,7 +182,7 @@ char *bk_freedom_explain(const BkFreedom *freedom, const BkNode *host, uint32_t 
     g_autofree char *advice =
         g_strdup_printf("; if that does no harm, note `%s 0x%04" PRIX32 " settled`", node, address);
     return g_strdup_printf("the %s at 0x%04" PRIX32 " %s%s",
-                           freedom->tether == BK_TETHER_NEIGHBOUR ? "string" : "reference",
+                           freedom->tether <= BK_TETHER_BUFFER ? "data" : "reference",
                            freedom->culprit, reasons[freedom->tether],
                            freedom->tether == BK_TETHER_NARROW ? "" : advice);
 }

@@ -8,6 +8,7 @@ typedef enum BkTether {
     BK_TETHER_NONE,
     BK_TETHER_UNREFERRED,
     BK_TETHER_NEIGHBOUR, /* what follows it is reached only through it */
+    BK_TETHER_BUFFER,    /* writable zeros follow it */
     BK_TETHER_DOUBT,
     BK_TETHER_NARROW, /* a reference has only one byte */
     BK_TETHER_ACCESS,
@@ -25,6 +26,6 @@ typedef struct BkFreedom {
 } BkFreedom;
 
 /* Owned: a BkFreedom for each of the program's strings. */
-GArray *bk_program_judge_strings(const BkProgramFile *program);
+GArray *bk_program_judge_strings(const BkProgramFile *program, const BkRanges *spare);
 /* Owned: a clause that says why, and what note would help. */
 char *bk_freedom_explain(const BkFreedom *freedom, const BkNode *host, uint32_t address);

@@ -125,6 +125,7 @@ const BkKind bk_kind_mz = {
     .summary = "A DOS executable: a listing to read, its strings, and any `parts`.",
     .recognise = is_mz,
     .decode = decode_mz,
+    .seal = bk_executable_seal,
     SHARED_OPERATIONS,
 };
 
@@ -134,6 +135,6 @@ const BkKind bk_kind_pe32 = {
         "A 32-bit Windows executable or DLL: a listing to read, its strings, and any `parts`.",
     .recognise = is_pe,
     .decode = decode_pe,
-    .seal = bk_pe_seal,
+    .seal = bk_executable_seal,
     SHARED_OPERATIONS,
 };

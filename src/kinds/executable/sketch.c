@@ -1,25 +1,21 @@
 /* An executable, for comparing revisions. Lines are hashed by what Zydis says that they mean, so
  * that equivalent encodings are one line. */
-#include "analysis/pairing/sketch.h"
-
-#include "kinds/code/names.h"
+#include "kinds/code/sketcher.h"
 #include "kinds/executable/program.h"
 
 enum { MASKED = 0x5EED, SEGMENT = 0x5E6, LONGEST_BRANCH = 0x4000 };
 
+/* One item, while its lines are made. */
 typedef struct Sketcher {
-    const BkProgramFile *program;
+    BkSketcher *walk;
     const BkAnalysis *analysis;
-    BkSketch *out;
-    const BkUse *use, *last_use; /* the first that is not behind the line, and the end */
-    BkSketchTarget targets[2];   /* of the line */
+    BkSketchTarget targets[2]; /* of the line */
     uint32_t target_count;
-    uint32_t reach; /* the farthest that a branch of this routine goes */
-    bool runs_on;
 } Sketcher;
 
 static const BkUse *use_at(const Sketcher *sketcher, uint32_t from, uint32_t field_at) {
-    for (const BkUse *use = sketcher->use; use < sketcher->last_use && use->from == from; use++)
+    for (const BkUse *use = sketcher->walk->uses.first;
+         use < sketcher->walk->uses.end && use->from == from; use++)
         if (use->field_at == field_at)
             return use;
     return NULL;
@@ -133,33 +129,27 @@ static void add_line(Sketcher *sketcher, BkSketchLine line) {
     for (uint32_t i = 0; i < line.size; i++)
         line.relocations =
             (uint8_t)(line.relocations + bk_is_relocated(sketcher->analysis, line.address + i));
-    bk_sketch_add(sketcher->out, line);
+    bk_sketch_add(sketcher->walk->out, line);
     for (uint32_t i = 0; i < sketcher->target_count; i++)
-        bk_sketch_add_number(sketcher->out, sketcher->targets[i]);
+        bk_sketch_add_number(sketcher->walk->out, sketcher->targets[i]);
     sketcher->target_count = 0;
 }
 
-/* What only a jump leads to is the rest of a routine, unless filler sets it apart. */
-static bool starts_routine(const Sketcher *sketcher, uint32_t address) {
-    const BkAnalysis *analysis = sketcher->analysis;
-    if (bk_marked(analysis, address, BK_MARK_CALLED | BK_MARK_ENTRY))
-        return true;
-    return !sketcher->runs_on && address > sketcher->reach &&
-           (!bk_marked(analysis, address, BK_MARK_JUMPED) ||
-            !bk_marked(analysis, (int64_t)address - 1, BK_MARK_CODE));
-}
-
 static void add_instruction(Sketcher *sketcher, BkItem item) {
+    const BkAnalysis *analysis = sketcher->analysis;
     BkX86 x86;
-    bk_analysis_decode_x86(sketcher->analysis, item.address, &x86);
+    bk_analysis_decode_x86(analysis, item.address, &x86);
+    /* What only a jump leads to is the rest of a routine, unless filler sets it apart. */
+    bool stands_apart = !bk_marked(analysis, item.address, BK_MARK_JUMPED) ||
+                        !bk_marked(analysis, (int64_t)item.address - 1, BK_MARK_CODE);
+    bool branches = x86.common.conditional && x86.common.operand - item.address < LONGEST_BRANCH;
     BkSketchLine line = {.address = item.address,
                          .size = item.size,
-                         .starts_routine = starts_routine(sketcher, item.address)};
+                         .starts_routine =
+                             bk_sketcher_starts_routine(sketcher->walk, item.address, stands_apart,
+                                                        branches ? x86.common.operand : 0)};
     hash_instruction(sketcher, &x86, &line);
     add_line(sketcher, line);
-    sketcher->reach = line.starts_routine ? 0 : sketcher->reach;
-    if (x86.common.conditional && x86.common.operand - item.address < LONGEST_BRANCH)
-        sketcher->reach = MAX(sketcher->reach, x86.common.operand);
 }
 
 static void add_pointer(Sketcher *sketcher, BkItem item, bool starts_block) {
@@ -176,7 +166,7 @@ static void add_pointer(Sketcher *sketcher, BkItem item, bool starts_block) {
 /* The slot of an import is known by its name; the rest of the loader's tables only leads there. */
 static void add_loader_table(Sketcher *sketcher, BkItem item) {
     const char *name =
-        g_hash_table_lookup(sketcher->program->code.known_names, GUINT_TO_POINTER(item.address));
+        g_hash_table_lookup(sketcher->walk->code->known_names, GUINT_TO_POINTER(item.address));
     if (!name || !bk_marked(sketcher->analysis, item.address, BK_MARK_NEIGHBOUR))
         return;
     uint64_t hash = bk_hash_mix(g_str_hash(name), strlen(name));
@@ -185,7 +175,8 @@ static void add_loader_table(Sketcher *sketcher, BkItem item) {
 }
 
 static void add_bytes(Sketcher *sketcher, BkItem item, bool starts_block) {
-    const BkRanges *tables = sketcher->program->executable->loader_tables;
+    const BkRanges *tables =
+        ((const BkProgramFile *)sketcher->walk->code)->executable->loader_tables;
     bool is_mixed = bk_ranges_find(tables, bk_range_sized(item.address, item.size));
     if (is_mixed)
         add_loader_table(sketcher, item);
@@ -213,32 +204,19 @@ static bool is_filler(const BkAnalysis *analysis, BkItem item, bool after_end) {
     return true;
 }
 
-static void add_items(Sketcher *sketcher) {
-    const BkAnalysis *analysis = sketcher->analysis;
-    const GArray *items = sketcher->program->code.items;
-    BkItem last = {.type = BK_ITEM_INSTRUCTION};
-    for (guint i = 0; i < items->len; i++) {
-        BkItem item = g_array_index(items, BkItem, i);
-        if (is_filler(analysis, item,
-                      last.type != BK_ITEM_BYTES && last.type != BK_ITEM_FILL &&
-                          last.type != BK_ITEM_WORDS))
-            continue;
-        while (sketcher->use < sketcher->last_use && sketcher->use->from < item.address)
-            sketcher->use++;
-        bool follows = item.address == last.address + last.size;
-        bool starts_block = last.type == BK_ITEM_INSTRUCTION || !follows ||
-                            bk_marked(analysis, item.address, BK_MARK_USED);
-        sketcher->runs_on = follows && last.type == BK_ITEM_INSTRUCTION &&
-                            (analysis->lengths[last.address] & BK_RUNS_ON);
-        sketcher->reach = last.type == BK_ITEM_INSTRUCTION ? sketcher->reach : 0;
-        if (item.type == BK_ITEM_INSTRUCTION)
-            add_instruction(sketcher, item);
-        else if (item.type == BK_ITEM_POINTER)
-            add_pointer(sketcher, item, starts_block);
-        else
-            add_bytes(sketcher, item, starts_block);
-        last = item;
-    }
+static bool add_item(BkSketcher *walk, BkItem item) {
+    Sketcher sketcher = {walk, walk->analysis};
+    BkItemType last = walk->last.type;
+    if (is_filler(walk->analysis, item,
+                  last != BK_ITEM_BYTES && last != BK_ITEM_FILL && last != BK_ITEM_WORDS))
+        return false;
+    if (item.type == BK_ITEM_INSTRUCTION)
+        add_instruction(&sketcher, item);
+    else if (item.type == BK_ITEM_POINTER)
+        add_pointer(&sketcher, item, walk->starts_block);
+    else
+        add_bytes(&sketcher, item, walk->starts_block);
+    return true;
 }
 
 static void add_contents(BkSketch *out, const char *name, BkSpan bytes) {
@@ -292,31 +270,15 @@ static void add_fields(const BkProgramFile *program, BkSketch *out) {
     add_contents(out, "bytes after the program", bk_span_cut(file, file.size - trailer, trailer));
 }
 
-static void print_line(const void *node, uint32_t address, GString *out) {
-    const BkCode *code = bk_code_of(node);
-    if (bk_marked(code->analysis, address, BK_MARK_NEIGHBOUR) && code->names[address])
-        g_string_append(g_string_append(out, "import "), code->names[address]);
-    else
-        bk_code_write_line(code, address, out);
-}
-
-static const char *name_at(const void *node, uint32_t address) {
-    return bk_code_name_at(node, address);
-}
-
 void bk_program_sketch(const BkNode *node, BkSketch *out) {
     const BkProgramFile *program = node->model;
     const BkAnalysis *analysis = program->code.analysis;
-    out->print = print_line;
-    out->name = name_at;
-    out->user = node;
     add_fields(program, out);
+    bk_code_sketch_items(node, add_item, out);
     if (!analysis)
         return;
     out->word_size = bk_is_real_mode(analysis) || !analysis->loading->has_relocations
                          ? analysis->cpu->address_size
                          : 0;
     out->word_base = analysis->loading->data_segment * 16U;
-    const BkUse *uses = (const void *)analysis->uses->data;
-    add_items(&(Sketcher){program, analysis, out, uses, uses + analysis->uses->len});
 }

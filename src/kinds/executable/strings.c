@@ -1,9 +1,12 @@
 /* The strings that were found in an executable, through the catalogue. The model is a BkText. */
 #include "base/number.h"
+#include "kinds/executable/conversions.h"
 #include "kinds/executable/freedom.h"
+#include "kinds/executable/spare.h"
 
 typedef struct Strings {
     BkText text;
+    BkRanges *spare;  /* the addresses of free space */
     GArray *freedoms; /* BkFreedom, for all of the program's strings */
     GArray *sources;  /* guint: which of those each of `text.strings` is */
     BkCharset *wide;
@@ -36,6 +39,7 @@ static Job job_for(const BkNode *node, guint index, BkDiag *diag) {
 
 static void strings_free(void *model) {
     Strings *strings = model;
+    g_clear_pointer(&strings->spare, g_array_unref);
     g_clear_pointer(&strings->freedoms, g_array_unref);
     g_clear_pointer(&strings->sources, g_array_unref);
     g_clear_pointer(&strings->pieces, g_array_unref);
@@ -81,11 +85,13 @@ static void *strings_decode(BkNode *node, BkDiag *diag) {
                  "an executable makes its own part of kind 'strings'; use 'text' here");
         return NULL;
     }
+    BkRanges *spare = bk_program_spare_addresses(node->parent);
     Strings *strings = g_new(Strings, 1);
     *strings = (Strings){{bk_arena_new(),
                           {bk_program_charset(node->parent, NULL)},
                           g_array_new(FALSE, FALSE, sizeof(BkString))},
-                         bk_program_judge_strings(program),
+                         spare,
+                         bk_program_judge_strings(program, spare),
                          g_array_new(FALSE, FALSE, sizeof(guint)),
                          bk_charset_for_encoding("utf-16le", bk_at(NULL), NULL),
                          g_array_new(FALSE, FALSE, sizeof(BkPointerPiece))};
@@ -139,8 +145,9 @@ static GByteArray *encode_text(const Job *job) {
         job->translation ? bk_translation_prepare(job->translation, job->string->text,
                                                   job->host->options, format.charset, job->diag)
                          : g_strdup(job->string->text);
-    if (!text || !bk_string_write(&format, text, job->freedom->is_counted ? found->size : 0, bytes,
-                                  place_of(job), job->diag))
+    if (!text || !bk_check_conversions(job->string->text, text, place_of(job), job->diag) ||
+        !bk_string_write(&format, text, job->freedom->is_counted ? found->size : 0, bytes,
+                         place_of(job), job->diag))
         return NULL;
     return g_steal_pointer(&bytes);
 }
@@ -158,16 +165,9 @@ static bool fits_in_place(const Job *job, BkSpan bytes) {
     return bytes.size <= size && !job->freedom->is_shared;
 }
 
-static bool has_free_space(const BkNode *host) {
-    for (guint i = 0; i < host->children->len; i++)
-        if (bk_node_child(host, i)->kind == &bk_kind_free && bk_node_child(host, i)->extents->len)
-            return true;
-    return false;
-}
-
 static bool check_movable(const Job *job, size_t size) {
     const BkFreedom *freedom = job->freedom;
-    if (!freedom->tether && has_free_space(job->host))
+    if (!freedom->tether && job->strings->spare->len)
         return true;
     size_t over = size - MIN(size, job->found->size);
     g_autofree char *fault =
@@ -245,6 +245,7 @@ static bool strings_encode(const BkNode *node, const void *model, BkEncoder *enc
                            BkDiag *diag) {
     const BkText *imported = model;
     BkSpace *space = bk_encoder_space(encoder);
+    guint origins = space->origins->len;
     bool ok = true;
     for (guint i = 0; i < imported->translations->len; i++) {
         Job job = job_for(node, i, diag);
@@ -252,7 +253,10 @@ static bool strings_encode(const BkNode *node, const void *model, BkEncoder *enc
         if (job.translation || encoder->forced)
             ok &= encode_string(&job, space, (GByteArray **)&imported->encoded->pdata[i]);
     }
-    return ok;
+    bool any_moves = space->origins->len > origins;
+    return (!any_moves ||
+            bk_program_check_spare(node->parent, ((const Strings *)node->model)->spare, diag)) &&
+           ok;
 }
 
 /* Reads each changed string through each of its references, as the program would. */
@@ -291,7 +295,7 @@ static bool strings_describe(const BkNode *node, BkDescription *out,
         bk_show_string(
             out, &(BkShownString){job.string->id, job.found->address, job.found->size,
                                   bytes ? bytes->len : 0,
-                                  job.freedom->tether || !has_free_space(job.host),
+                                  job.freedom->tether || !job.strings->spare->len,
                                   bk_diag_errors(faults) ? bk_diag_get(faults, 0)->text : NULL});
     }
     return true;
