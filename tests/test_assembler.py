@@ -18,6 +18,7 @@ ACCEPTED = [
     ("sll b\n in f,(c)\n out (c),0\n rlc (ix+1),b\n set 1,(iy+2),a\n ld ixh,a", "cb30 ed70 ed71 ddcb0100 fdcb02cf dd67"),
     ("org 4\n nop\n org 1\n halt\n assert $ == 2\n end\n garbage", "76 00 00 00"),
     ("ex af,af' ; it's\nlabel nop", "08 00"),
+    ("start\n ld b,2\nloop ; again\n djnz loop\n jr done\ndone", "0602 10fe 1800"),
 ]
 
 REFUSED = [
@@ -31,6 +32,11 @@ REFUSED = [
     ("x equ y\ny equ x\n db x", "through itself"),
     ("psuh bc", "did you mean 'push'"),
     ("rte", "did you mean 'ret'"),
+    (" nop\nrte\n nop", "2: error: unknown instruction 'rte'"),
+    ("nop\nreturn", "2: error: unknown instruction 'return'"),
+    (" jr again\n again", "needs a colon"),
+    ("", "found none"),
+    ("; to do\n org 5\nx equ 1", "found none"),
     ("ld b,(5)", "go through a"),
     ("jr pe,$", "jr tests only"),
     ("ld (hl),(hl)", "no ld with (hl),(hl)"),

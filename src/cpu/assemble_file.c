@@ -15,6 +15,10 @@ bool bk_assemble(const char *source, const char *output, BkDiag *diag) {
     BkSpace *space = bk_link_add_space(link, output, nothing);
     space->max_size = bk_range_size(extent);
     bk_assembly_place(assembly, space, extent.first, NULL);
-    return bk_link_run(link, diag) && ok &&
-           bk_write_file(output, space->built, (const char *[]){source, NULL}, diag);
+    if (!bk_link_run(link, diag) || !ok)
+        return false;
+    if (bk_range_size(extent) == 0)
+        return bk_error(diag, bk_at(source),
+                        "wanted instructions or data, found none; is this the right file?");
+    return bk_write_file(output, space->built, (const char *[]){source, NULL}, diag);
 }

@@ -77,8 +77,11 @@ static const BkExpr *read_name(void *user, BkToken token, BkLexer *lexer) {
                     (int)token.length, token.text);
         return NULL;
     }
-    if (token.type == BK_TOKEN_NAME)
-        return bk_expr_name(assembly->arena, symbol_for(assembly, token));
+    if (token.type == BK_TOKEN_NAME) {
+        BkSymbol *symbol = symbol_for(assembly, token);
+        g_hash_table_add(assembly->used, symbol);
+        return bk_expr_name(assembly->arena, symbol);
+    }
     assembly->used_here = true;
     BkSymbol *here = bk_arena_alloc(assembly->arena, sizeof *here);
     int64_t address = current_section(assembly)->address + assembly->line.at;
@@ -126,8 +129,7 @@ static bool is_operation(const BkAssembly *assembly, BkToken token) {
     return assembly->cpu->is_mnemonic(token) || bk_assembly_is_directive(token);
 }
 
-/* The colon may be left out before equ, and in the first column before an operation. A lone word
- * is never a label, since it may be a misspelt instruction. */
+/* The colon may be left out before equ, and in the first column. */
 static bool read_label(BkAssembly *assembly, BkLexer *lexer, const char *line) {
     BkToken name = lexer->token;
     if (name.type != BK_TOKEN_NAME)
@@ -135,14 +137,36 @@ static bool read_label(BkAssembly *assembly, BkLexer *lexer, const char *line) {
     BkLexer ahead = *lexer;
     ahead.diag = NULL;
     bk_lex_next(&ahead);
-    bool colon = bk_lex_at(&ahead, ':');
-    if (!colon && !is_equ(&ahead) &&
-        (name.text != line || is_operation(assembly, name) || !is_operation(assembly, ahead.token)))
+    bool lone = assembly->lone_labels && ahead.token.type == BK_TOKEN_END && !ahead.failed;
+    if (!bk_lex_at(&ahead, ':') && !is_equ(&ahead) &&
+        (name.text != line || is_operation(assembly, name) ||
+         !(lone || is_operation(assembly, ahead.token))))
         return false;
+    if (lone)
+        g_ptr_array_add(assembly->lone_labels, symbol_for(assembly, name));
     bk_lex_next(lexer);
     bk_lex_accept(lexer, ':');
     define(assembly, name, lexer);
     return true;
+}
+
+/* NULL if none is near. */
+static const char *nearest_operation(const BkAssembly *assembly, const char *word) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (const char *const *name = assembly->cpu->mnemonics; *name; name++)
+        g_ptr_array_add(names, (char *)*name);
+    bk_assembly_list_directives(names);
+    return bk_nearest(word, (const char *const *)names->pdata);
+}
+
+static bool report_unknown(const BkAssembly *assembly, const char *word, BkPlace place) {
+    const char *nearest = nearest_operation(assembly, word);
+    if (nearest)
+        return bk_error(assembly->diag, place,
+                        "unknown instruction '%.40s'; did you mean '%s', or a label with a colon?",
+                        word, nearest);
+    return bk_error(assembly->diag, place,
+                    "unknown instruction '%.40s'; a label needs a colon after it", word);
 }
 
 static void refuse_operation(const BkAssembly *assembly, BkLexer *lexer) {
@@ -150,17 +174,23 @@ static void refuse_operation(const BkAssembly *assembly, BkLexer *lexer) {
         bk_lex_wanted(lexer, "an instruction, a directive or a label");
         return;
     }
-    g_autofree char *word = g_strndup(lexer->token.text, MIN(lexer->token.length, 40));
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
-    for (const char *const *name = assembly->cpu->mnemonics; *name; name++)
-        g_ptr_array_add(names, (char *)*name);
-    bk_assembly_list_directives(names);
-    const char *nearest = bk_nearest(word, (const char *const *)names->pdata);
-    if (nearest)
-        bk_lex_fail(lexer, "unknown instruction '%s'; did you mean '%s', or a label with a colon?",
-                    word, nearest);
-    else
-        bk_lex_fail(lexer, "unknown instruction '%s'; a label needs a colon after it", word);
+    g_autofree char *word = g_strndup(lexer->token.text, lexer->token.length);
+    report_unknown(assembly, word, lexer->place);
+    lexer->failed = true;
+}
+
+/* A lone word that nothing uses may be a misspelt instruction, which must not vanish. */
+static bool check_lone_labels(const BkAssembly *assembly) {
+    bool ok = true;
+    for (guint i = 0; i < assembly->lone_labels->len; i++) {
+        const BkSymbol *label = assembly->lone_labels->pdata[i];
+        if (g_hash_table_contains(assembly->used, label))
+            continue;
+        const char *nearest = nearest_operation(assembly, label->name);
+        if (assembly->unindented || (nearest && strlen(label->name) <= strlen(nearest) + 1))
+            ok = report_unknown(assembly, label->name, label->place);
+    }
+    return ok;
 }
 
 static bool read_line(BkAssembly *assembly, const char *line, BkPlace place) {
@@ -171,12 +201,14 @@ static bool read_line(BkAssembly *assembly, const char *line, BkPlace place) {
     bk_lex_start(&lexer, line, place, assembly->diag);
     while (read_label(assembly, &lexer, line))
         continue;
+    bool unindented = lexer.token.text == line;
     if (lexer.token.type != BK_TOKEN_END && !assembly->cpu->assemble(assembly, &lexer) &&
         !bk_assembly_directive(assembly, &lexer))
         refuse_operation(assembly, &lexer);
     bool ok = bk_lex_finish(&lexer);
     if (!assembly->line.size && !assembly->line.elastic)
         return ok;
+    assembly->unindented |= unindented && assembly->line.form;
     assembly->line.comment = lexer.comment;
     assembly->line.labelled = assembly->label_waits;
     assembly->label_waits = false;
@@ -234,6 +266,7 @@ BkAssembly *bk_assembly_begin(const BkCpu *cpu, const char *path, const char *co
                              .scope = "",
                              .scratch = g_string_new(NULL),
                              .choices = g_array_new(FALSE, FALSE, sizeof(Choice)),
+                             .used = g_hash_table_new(NULL, NULL),
                              .diag = diag};
     bk_assembly_start_section(assembly, 0, bk_at_line(bk_arena_printf(arena, "%s", path), 1));
     return assembly;
@@ -242,7 +275,9 @@ BkAssembly *bk_assembly_begin(const BkCpu *cpu, const char *path, const char *co
 BkAssembly *bk_assembly_new(const BkCpu *cpu, const char *text, const char *path,
                             const char *confine, bool *ok, BkDiag *diag) {
     BkAssembly *assembly = bk_assembly_begin(cpu, path, confine, diag);
+    assembly->lone_labels = g_ptr_array_new();
     *ok = bk_assembly_read(assembly, text, path);
+    *ok &= check_lone_labels(assembly);
     *ok &= make_choices(assembly);
     assembly->diag = NULL;
     return assembly;
@@ -259,6 +294,8 @@ void bk_assembly_free(BkAssembly *assembly) {
     g_array_unref(assembly->statements);
     g_array_unref(assembly->equates);
     g_array_unref(assembly->choices);
+    g_clear_pointer(&assembly->lone_labels, g_ptr_array_unref);
+    g_hash_table_unref(assembly->used);
     g_string_free(assembly->scratch, TRUE);
     bk_symbols_free(assembly->symbols);
     bk_arena_free(assembly->arena);

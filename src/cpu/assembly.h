@@ -42,6 +42,9 @@ struct BkAssembly {
     const char *scope; /* the last label that is not local */
     GString *scratch;
     GArray *choices;
+    GPtrArray *lone_labels; /* BkSymbol, written without a colon; NULL if they may not be */
+    GHashTable *used;       /* the set of symbols that values name */
+    bool unindented;        /* some instruction starts in the first column */
     uint32_t include_depth, includes;
     uint64_t total_size;
     BkDiag *diag;

@@ -16,6 +16,7 @@ struct BkNotes {
     GPtrArray *lines, *added; /* Line */
     GHashTable *by_node;      /* path -> GPtrArray of Line */
     GHashTable *by_fact;      /* fact_key -> GPtrArray of Line */
+    GHashTable *kept_lines;   /* path -> set of addresses */
     bool changed;
 };
 
@@ -79,6 +80,8 @@ BkNotes *bk_notes_parse(const char *text, const char *name, BkDiag *diag) {
     notes->added = g_ptr_array_new();
     notes->by_node = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array);
     notes->by_fact = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array);
+    notes->kept_lines =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     g_autofree char **texts = bk_split_lines(text);
     bool ok = true;
     for (uint32_t i = 0; texts[i]; i++) {
@@ -100,6 +103,7 @@ void bk_notes_free(BkNotes *notes) {
         return;
     g_hash_table_unref(notes->by_node);
     g_hash_table_unref(notes->by_fact);
+    g_hash_table_unref(notes->kept_lines);
     g_ptr_array_unref(notes->lines);
     g_ptr_array_unref(notes->added);
     bk_arena_free(notes->arena);
@@ -171,6 +175,18 @@ void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char 
     if (text && *text)
         bk_notes_add(notes, node, (BkRange){address, address}, fact, text);
     notes->changed = true;
+}
+
+void bk_notes_keep_line(BkNotes *notes, const char *node, int64_t address) {
+    GHashTable *kept = g_hash_table_lookup(notes->kept_lines, node);
+    if (!kept)
+        g_hash_table_insert(notes->kept_lines, g_strdup(node), kept = g_hash_table_new(NULL, NULL));
+    g_hash_table_add(kept, GUINT_TO_POINTER(address));
+}
+
+GHashTable *bk_notes_kept_lines(const BkNode *node) {
+    const BkNotes *notes = node->tree->notes;
+    return notes ? g_hash_table_lookup(notes->kept_lines, node->path) : NULL;
 }
 
 static int compare_lines(const void *a, const void *b) {

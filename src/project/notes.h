@@ -49,6 +49,11 @@ void bk_notes_set(BkNotes *notes, const char *node, int64_t address, const char 
 void bk_notes_add(BkNotes *notes, const char *node, BkRange range, const char *fact,
                   const char *text);
 
+/* Asks that a line of a node's listing go on starting at `address`. This is not written out. */
+void bk_notes_keep_line(BkNotes *notes, const char *node, int64_t address);
+/* The set of those addresses, or NULL. */
+GHashTable *bk_notes_kept_lines(const BkNode *node);
+
 /* Fills node->notes from the node's options and the tree's notes, checking each fact. */
 bool bk_notes_attach(BkNode *node, BkDiag *diag);
 /* Warns of notes about a node that is not in `nodes`. They stay in the file. */

@@ -1,5 +1,6 @@
 /* A listing back into the link. */
 #include "kinds/code/code.h"
+#include "kinds/listing/outline.h"
 
 static bool may_change_size(const BkNode *node) {
     const BkNode *host = bk_node_host(node);
@@ -58,6 +59,42 @@ static BkRevision revision(const BkNode *node, const char *name, const char *tex
     return (BkRevision){node->path, name, *base, text};
 }
 
+/* Owned: the set of its addresses that other parts point at. */
+static GHashTable *list_targets(const BkNode *node) {
+    GHashTable *targets = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; node->is_part && i < node->parent->children->len; i++) {
+        const BkNode *other = bk_node_child(node->parent, i);
+        for (guint j = 0; other != node && j < other->references->len; j++) {
+            int64_t target = g_array_index(other->references, BkNodeReference, j).target;
+            if (bk_ranges_hold(node->extents, target))
+                g_hash_table_add(targets, GUINT_TO_POINTER(target + node->load));
+        }
+    }
+    return targets;
+}
+
+/* Labels are compared with the listing as it was written, since the notes may have changed. */
+static void find_moved_labels(const BkNode *node, BkImport *in, const char *text, BkCode *code) {
+    g_autoptr(GHashTable) targets = list_targets(node);
+    if (g_hash_table_size(targets) == 0)
+        return;
+    g_autofree char *written = bk_import_base_text(in, BK_CODE_SUFFIX);
+    g_autoptr(BkOutline) base = bk_outline_new(revision(node, NULL, text, &written).base, NULL);
+    g_autoptr(BkOutline) mine = bk_outline_new(text, base);
+    code->moved_labels = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < mine->lines->len; i++) {
+        const BkLine *line = bk_outline_line(mine, i);
+        void *address = GUINT_TO_POINTER(line->address);
+        BkSymbol *label = line->is_moved && g_hash_table_contains(targets, address)
+                              ? bk_symbols_find(code->assembly->symbols, line->text)
+                              : NULL;
+        if (!label || !label->is_label)
+            continue;
+        g_hash_table_insert(code->moved_labels, address, label);
+        code->unchanged &= label->value->value == line->address;
+    }
+}
+
 void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag) {
     g_autofree char *text = bk_import_text(in, BK_CODE_SUFFIX, diag);
     if (!text)
@@ -80,6 +117,8 @@ void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag) {
         g_clear_pointer(&code, bk_code_free);
         BkRevision file = revision(node, name, text, &base);
         bk_listing_explain_renames(&file, diag);
+    } else if (bk_import_touched(in, BK_CODE_SUFFIX)) {
+        find_moved_labels(node, in, text, code);
     }
     return code;
 }
@@ -101,15 +140,14 @@ static void follow_neighbours(const BkNode *node, const BkAssembly *assembly,
     }
 }
 
-bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder,
-                    [[maybe_unused]] BkDiag *diag) {
+bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag) {
     const BkCode *code = model;
     BkSpace *space = bk_encoder_space(encoder);
     guint first = space->fragments->len;
     follow_neighbours(node, code->assembly, space);
     place(node, code->assembly, space, node->extents);
-    bk_code_trace_origins(node, space, (BkFragment *const *)space->fragments->pdata + first);
-    return true;
+    return bk_code_trace_origins(node, space, (BkFragment *const *)space->fragments->pdata + first,
+                                 diag);
 }
 
 bool bk_code_recheck(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag) {

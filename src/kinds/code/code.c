@@ -18,6 +18,7 @@ void bk_code_free(void *model) {
     bk_analysis_free(code->analysis);
     g_clear_pointer(&code->known_names, g_hash_table_unref);
     g_clear_pointer(&code->typed_names, g_hash_table_unref);
+    g_clear_pointer(&code->moved_labels, g_hash_table_unref);
     g_clear_pointer(&code->annotations, g_hash_table_unref);
     g_clear_pointer(&code->items, g_array_unref);
     g_clear_pointer(&code->nameable, g_array_unref);
@@ -88,7 +89,7 @@ static bool analyse(BkNode *node, BkCode *code, BkDiag *diag) {
         return false;
     bk_analysis_run(code->analysis);
     publish_references(node, code->analysis);
-    bk_code_lay_out(code);
+    bk_code_lay_out(node, code);
     return bk_code_name_addresses(node, code, diag);
 }
 

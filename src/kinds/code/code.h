@@ -42,6 +42,8 @@ typedef struct BkCode {
 
     GHashTable *typed_names; /* name -> address, from a listing that is not assembled */
     BkAssembly *assembly;
+    /* Original address -> BkSymbol, of the moved labels that other parts point at; or NULL. */
+    GHashTable *moved_labels;
     BkData *trial;  /* the host's bytes if nothing else changes */
     bool unchanged; /* and those are the original ones */
 } BkCode;
@@ -61,7 +63,7 @@ bool bk_code_apply_notes(const BkNode *node, BkAnalysis *analysis, BkDiag *diag)
 bool bk_code_apply_hints(const BkNode *node, BkAnalysis *analysis, BkDiag *diag);
 /* The node of the same host that an address certainly lies in, and the offset there; or NULL. */
 const BkNode *bk_code_locate(const BkNode *node, int64_t address, int64_t *offset);
-void bk_code_lay_out(BkCode *code);
+void bk_code_lay_out(const BkNode *node, BkCode *code);
 bool bk_code_name_addresses(const BkNode *node, BkCode *code, BkDiag *diag);
 GString *bk_code_write_listing(const BkNode *node);
 /* Appends the statement of the line that starts at `address`. */
@@ -72,8 +74,10 @@ void *bk_code_import(const BkNode *node, BkImport *in, BkDiag *diag);
 bool bk_code_encode(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag);
 bool bk_code_recheck(const BkNode *node, const void *model, BkEncoder *encoder, BkDiag *diag);
 bool bk_code_audit(const BkNode *node, BkEncoder *encoder, BkDiag *diag);
-/* Tells the space which original bytes each statement carries. `fragments` are the sections'. */
-void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const *fragments);
+/* Tells the space which original bytes each statement carries. `fragments` are the sections'.
+ * False if it is unclear whether pointers should follow a label. */
+bool bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const *fragments,
+                           BkDiag *diag);
 void bk_code_free(void *model);
 
 static inline const BkAnnotation *bk_code_annotation(const BkCode *code, uint32_t address) {

@@ -15,7 +15,8 @@ enum {
 typedef struct Layout {
     BkCode *code;
     const BkAnalysis *analysis;
-    uint32_t end; /* of the stretch of own bytes */
+    GHashTable *kept_lines; /* may be NULL */
+    uint32_t end;           /* of the stretch of own bytes */
     bool after_code;
 } Layout;
 
@@ -28,12 +29,14 @@ static uint32_t data_end(const Layout *layout, uint32_t address) {
     const uint32_t *marks = layout->analysis->marks;
     bool annotated = g_hash_table_size(layout->code->annotations) > 0;
     uint32_t end = address + 1;
-    while (end < layout->end &&
-           !(marks[end] &
-             (TARGET_MARKS | BK_MARK_START | BK_MARK_POINTER | BK_MARK_BYTE_OF_ADDRESS)) &&
-           !((marks[end] ^ marks[address]) & STYLE_MARKS) &&
-           !((marks[end] & BK_MARK_WORD) && !(marks[address] & BK_MARK_WORD)) &&
-           !(annotated && bk_code_annotation(layout->code, end)))
+    while (
+        end < layout->end &&
+        !(marks[end] &
+          (TARGET_MARKS | BK_MARK_START | BK_MARK_POINTER | BK_MARK_BYTE_OF_ADDRESS)) &&
+        !((marks[end] ^ marks[address]) & STYLE_MARKS) &&
+        !((marks[end] & BK_MARK_WORD) && !(marks[address] & BK_MARK_WORD)) &&
+        !(annotated && bk_code_annotation(layout->code, end)) &&
+        !(layout->kept_lines && g_hash_table_contains(layout->kept_lines, GUINT_TO_POINTER(end))))
         end++;
     return end;
 }
@@ -140,10 +143,10 @@ static void lay_out_stretch(Layout *layout, uint32_t address) {
     }
 }
 
-void bk_code_lay_out(BkCode *code) {
+void bk_code_lay_out(const BkNode *node, BkCode *code) {
     const BkRanges *own = code->analysis->own;
     for (guint i = 0; i < own->len; i++)
-        lay_out_stretch(
-            &(Layout){code, code->analysis, (uint32_t)bk_ranges_at(own, i).last + 1, false},
-            (uint32_t)bk_ranges_at(own, i).first);
+        lay_out_stretch(&(Layout){code, code->analysis, bk_notes_kept_lines(node),
+                                  (uint32_t)bk_ranges_at(own, i).last + 1, false},
+                        (uint32_t)bk_ranges_at(own, i).first);
 }

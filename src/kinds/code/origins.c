@@ -139,33 +139,85 @@ static bool runs_on(const Tracer *tracer, guint index) {
 static guint find_label(const Tracer *tracer, guint first, guint last) {
     const char *name = tracer->original->names[tracer->origins[last]];
     const BkSymbol *old = name ? bk_symbols_find(tracer->edited->assembly->symbols, name) : NULL;
-    if (!name || (old ? !old->is_label : tracer->lines[last].labelled))
+    if (!name || (old && !old->is_label))
         return last;
+    for (guint i = first; old && i <= last; i++)
+        if (old->value->value == new_address(tracer, i))
+            return i;
     guint found = last;
-    for (guint i = last; i-- > first && (found == last || (!old && runs_on(tracer, i)));)
-        if (old ? old->value->value == new_address(tracer, i) : tracer->lines[i].labelled)
+    for (guint i = last;
+         !tracer->lines[last].labelled && i-- > first && (found == last || runs_on(tracer, i));)
+        if (tracer->lines[i].labelled)
             found = i;
     return found;
 }
 
+static void land(const Tracer *tracer, BkSpace *space, const BkFragment *fragment, int64_t old,
+                 int64_t now) {
+    int64_t load = tracer->node->load;
+    bk_space_land(space, old - load, fragment, now - load - fragment->offset);
+}
+
 /* Pointers from outside the listing follow a label when code is inserted beneath it. */
 static void land_on_labels(const Tracer *tracer, BkSpace *space, BkFragment *const *fragments) {
-    int64_t load = tracer->node->load;
     for (guint i = 0, first = 0; i < tracer->count; i++) {
         if (tracer->lines[i].section != tracer->lines[first].section)
             first = i;
         if (tracer->origins[i] == NEW)
             continue;
         guint labelled = first < i ? find_label(tracer, first, i) : i;
-        const BkFragment *fragment = fragments[tracer->lines[i].section];
         if (labelled != i)
-            bk_space_land(space, tracer->origins[i] - load, fragment,
-                          new_address(tracer, labelled) - load - fragment->offset);
+            land(tracer, space, fragments[tracer->lines[i].section], tracer->origins[i],
+                 new_address(tracer, labelled));
         first = i + 1;
     }
 }
 
-void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const *fragments) {
+static const BkSymbol *moved_label(const Tracer *tracer, int64_t address) {
+    return g_hash_table_lookup(tracer->edited->moved_labels, GUINT_TO_POINTER(address));
+}
+
+/* The original address of a statement, or that of the line which it replaces; else NEW. */
+static int64_t place_taken(const Tracer *tracer, guint index) {
+    if (tracer->origins[index] != NEW || index == 0 || tracer->origins[index - 1] == NEW)
+        return tracer->origins[index];
+    int64_t next = tracer->origins[index - 1] + tracer->lines[index - 1].size;
+    return is_free(tracer, next) ? next : NEW;
+}
+
+/* With another label in its old place, pointers might be meant for either. */
+static bool check_old_places(const Tracer *tracer, BkDiag *diag) {
+    bool ok = true;
+    for (guint i = 0, first = 0; i < tracer->count; i++) {
+        int64_t old = place_taken(tracer, i);
+        const BkSymbol *label = moved_label(tracer, old);
+        guint head = label && tracer->origins[i] != NEW ? find_label(tracer, first, i) : i;
+        if (label && tracer->lines[head].labelled &&
+            label->value->value != new_address(tracer, head))
+            ok = bk_error(diag, label->place,
+                          "other parts point at '%s', which was 0x%04" PRIX64
+                          "; it has moved here, but line %" PRIu32 " has another label in its "
+                          "place. Remove that one to make them follow, or rename this one to "
+                          "leave them",
+                          label->name, old, tracer->lines[head].place.line);
+        first = tracer->origins[i] == NEW ? first : i + 1;
+    }
+    return ok;
+}
+
+/* Sections are pinned, so any of them serves to count from. */
+static void follow_moved_labels(const Tracer *tracer, BkSpace *space,
+                                BkFragment *const *fragments) {
+    GHashTableIter labels;
+    g_hash_table_iter_init(&labels, tracer->edited->moved_labels);
+    for (void *old, *label; g_hash_table_iter_next(&labels, &old, &label);) {
+        int64_t now = ((const BkSymbol *)label)->value->value;
+        land(tracer, space, fragments[0], GPOINTER_TO_UINT(old), now);
+    }
+}
+
+bool bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const *fragments,
+                           BkDiag *diag) {
     const BkCode *original = node->model, *edited = node->imported;
     const GArray *statements = edited->assembly->statements;
     g_autofree int64_t *origins = g_new(int64_t, statements->len + 1);
@@ -178,4 +230,8 @@ void bk_code_trace_origins(const BkNode *node, BkSpace *space, BkFragment *const
         bk_space_vacate(space, bk_ranges_at(node->extents, i));
     carry_all(&tracer, space, fragments);
     land_on_labels(&tracer, space, fragments);
+    if (!edited->moved_labels)
+        return true;
+    follow_moved_labels(&tracer, space, fragments);
+    return check_old_places(&tracer, diag);
 }

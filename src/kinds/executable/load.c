@@ -177,6 +177,6 @@ bool bk_program_analyse(BkNode *node, BkProgramFile *program, BkDiag *diag) {
     bk_analysis_run(code->analysis);
     name_stubs(&loader);
     bk_program_find_strings(node, program, charset);
-    bk_code_lay_out(code);
+    bk_code_lay_out(node, code);
     return bk_code_name_addresses(node, code, diag);
 }

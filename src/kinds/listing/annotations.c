@@ -81,7 +81,8 @@ void bk_listing_write_heading(GString *out, const BkNode *node) {
 void bk_listing_write_above(GString *out, const char *above) {
     while (above) {
         size_t length = strcspn(above, "\n");
-        g_string_append_len(g_string_append(out, length ? "; " : ";"), above, (gssize)length);
+        g_string_append(out, length && *above != ';' ? "; " : ";");
+        g_string_append_len(out, above, (gssize)length);
         g_string_append_c(out, '\n');
         above = above[length] ? above + length + 1 : NULL;
     }

@@ -7,19 +7,18 @@
 typedef struct Side {
     BkOutline *outline;
     const BkOutline *base;
-    GPtrArray *lines;   /* those that take part */
+    GPtrArray *lines;   /* those that take part; NULL for the start of a marked statement */
     GHashTable *riders; /* address -> the label line that is written with its statement instead */
 } Side;
 
 /* A use may still have the name from before its label was renamed. An old name that the
  * user has put somewhere else is the user's own. */
 static int64_t address_of(const Side *side, const BkLine *line, BkToken token, GString *scratch) {
-    g_string_append_len(g_string_assign(scratch, *token.text == '.' ? line->scope : ""), token.text,
-                        token.length);
+    const char *name = bk_line_name(line, token, scratch);
     void *address;
-    if (g_hash_table_lookup_extended(side->outline->addresses, scratch->str, NULL, &address) ||
-        (!g_hash_table_contains(side->outline->defined, scratch->str) &&
-         g_hash_table_lookup_extended(side->base->addresses, scratch->str, NULL, &address)))
+    if (g_hash_table_lookup_extended(side->outline->addresses, name, NULL, &address) ||
+        (!g_hash_table_contains(side->outline->defined, name) &&
+         g_hash_table_lookup_extended(side->base->addresses, name, NULL, &address)))
         return GPOINTER_TO_UINT(address);
     return -1;
 }
@@ -91,6 +90,11 @@ static GArray *make_keys(Side *side, const Side *mine, BkInterner *interner) {
             continue;
         }
         bk_append_decimal(g_string_truncate(key, 0), line->address);
+        /* What was inserted here keeps its place even if the lines on both sides change. */
+        if (line->type == BK_LINE_STATEMENT && line->address >= 0) {
+            g_array_append_val(ids, (uint32_t){bk_intern(interner, key->str)});
+            g_ptr_array_add(side->lines, NULL);
+        }
         g_string_append_c(key, (char)('a' + line->type));
         if (line->type == BK_LINE_STATEMENT)
             statement_key(side, line, key, scratch);
@@ -125,7 +129,8 @@ static void write_label(Writer *writer, const BkLine *line) {
         name = fresh ? fresh : name;
         scope = fresh ? writer->scope : scope;
     }
-    introduce(writer, line->address);
+    if (!line->is_moved)
+        introduce(writer, line->address);
     const char *spelled = bk_listing_spell(name, scope);
     g_string_append(g_string_append(writer->out, spelled), ":\n");
     writer->scope = *spelled == '.' ? writer->scope : name;
@@ -169,6 +174,8 @@ static char *write_merged(const Side sides[3], const GArray *picks) {
     for (guint i = 0; i < picks->len; i++) {
         BkPick pick = g_array_index(picks, BkPick, i);
         const BkLine *line = sides[pick.side].lines->pdata[pick.index];
+        if (!line)
+            continue;
         const BkLine *rider =
             line->address >= 0 ? bk_outline_get(sides[BK_THEIRS].riders, line->address) : NULL;
         if (rider && line->type == BK_LINE_STATEMENT)

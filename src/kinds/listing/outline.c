@@ -119,52 +119,60 @@ static void add_line(BkOutline *outline, const char *text, uint32_t number, cons
         add_statement(outline, line, text, &lexer);
 }
 
+static void index_name(BkOutline *outline, const char *name, int64_t address) {
+    g_hash_table_insert(outline->addresses, (char *)name, GUINT_TO_POINTER(address));
+    g_hash_table_insert(outline->full_names, GUINT_TO_POINTER(address), (char *)name);
+}
+
 static void record_name(BkOutline *outline, BkAnnotation *annotation, const char *name,
                         const BkLine *line) {
     annotation->name = bk_listing_spell(name, line->scope);
     annotation->name_place = bk_at_line("", line->number);
-    g_hash_table_insert(outline->addresses, (char *)name, GUINT_TO_POINTER(line->address));
-    g_hash_table_insert(outline->full_names, GUINT_TO_POINTER(line->address), (char *)name);
+    index_name(outline, name, line->address);
 }
 
 typedef struct Linker {
     BkOutline *outline;
     const BkOutline *base;
-    GHashTable *labelled; /* addresses whose statement has a label of any name */
+    GHashTable *old_labels; /* NULL without a base */
 } Linker;
 
-static bool base_address(const Linker *linker, const char *name, int64_t *address) {
+/* The address that a name still stands for, or -1. */
+static int64_t old_address(const Linker *linker, const char *name) {
     void *found;
-    if (!linker->base || !g_hash_table_lookup_extended(linker->base->addresses, name, NULL, &found))
-        return false;
-    *address = GPOINTER_TO_UINT(found);
-    return true;
+    return linker->base && g_hash_table_lookup_extended(linker->old_labels, name, NULL, &found)
+               ? (int64_t)GPOINTER_TO_UINT(found)
+               : -1;
 }
 
 /* Lines first..last lead up to a marked statement; those from `attached` on have no statement
  * between them and it. An old label keeps its address when code is inserted beneath it. */
 static BkLine *choose_label(const Linker *linker, guint first, guint attached, guint last) {
-    int64_t address = bk_outline_line(linker->outline, last)->address, known;
+    int64_t address = bk_outline_line(linker->outline, last)->address;
     const char *old = linker->base ? bk_outline_get(linker->base->full_names, address) : NULL;
-    bool renamed = old && !g_hash_table_contains(linker->outline->defined, old);
-    BkLine *chosen = NULL;
+    BkLine *direct = NULL, *earlier = NULL;
+    bool several = false;
     for (guint i = first; i < last; i++) {
         BkLine *line = bk_outline_line(linker->outline, i);
         if (line->type != BK_LINE_LABEL)
             continue;
-        bool is_old = base_address(linker, line->text, &known);
-        if (is_old && known == address)
+        int64_t known = old_address(linker, line->text);
+        if (known == address)
             return line;
-        /* An old name is free only once its own address has another. */
-        bool available =
-            !is_old ||
-            (i >= attached && g_hash_table_contains(linker->labelled, GUINT_TO_POINTER(known)));
-        if (available && (renamed || (!old && !is_old && i >= attached)) &&
-            (!chosen || i >= attached) &&
-            !(chosen && chosen >= bk_outline_line(linker->outline, attached)))
-            chosen = line;
+        if (known < 0 && i >= attached) {
+            direct = direct ? direct : line;
+        } else if (known < 0) {
+            several |= earlier && *bk_listing_spell(line->text, line->scope) != '.';
+            earlier = earlier ? earlier : line;
+        }
     }
-    return chosen;
+    if (!old)
+        return direct;
+    if (!g_hash_table_contains(linker->outline->defined, old))
+        return direct || several ? direct : earlier;
+    if (old_address(linker, old) == address)
+        return NULL;
+    return direct ? direct : earlier;
 }
 
 static void link_statement(const Linker *linker, guint first, guint attached, guint last) {
@@ -198,16 +206,31 @@ static void link_statement(const Linker *linker, guint first, guint attached, gu
     }
 }
 
-static GHashTable *labelled_addresses(const BkOutline *outline, const BkOutline *base) {
-    GHashTable *addresses = g_hash_table_new(NULL, NULL);
-    bool labelled = false;
-    for (guint i = 0; base && i < outline->lines->len; i++) {
-        const BkLine *line = bk_outline_line(outline, i);
-        if (line->type == BK_LINE_STATEMENT && labelled && line->address >= 0)
-            g_hash_table_add(addresses, GUINT_TO_POINTER(line->address));
-        labelled = line->type == BK_LINE_LABEL || (labelled && line->type != BK_LINE_STATEMENT);
+/* An old label that leads up to another line still stands for its address. */
+static void link_moved_labels(const Linker *linker) {
+    BkOutline *outline = linker->outline;
+    for (guint i = 0; i < outline->lines->len; i++) {
+        BkLine *line = bk_outline_line(outline, i);
+        int64_t address =
+            line->type == BK_LINE_LABEL && line->address < 0 ? old_address(linker, line->text) : -1;
+        if (address < 0 || bk_outline_get(outline->full_names, address))
+            continue;
+        line->address = address;
+        line->is_moved = true;
+        index_name(outline, line->text, address);
     }
-    return addresses;
+}
+
+static void compare_marks(BkOutline *outline, const BkOutline *base) {
+    bk_outline_find_copies(outline, base);
+    for (guint i = 0; i < outline->lines->len; i++) {
+        BkLine *line = bk_outline_line(outline, i);
+        /* A line whose mark was made up is new code. */
+        if (line->address >= 0 && !bk_outline_get(base->annotations, line->address))
+            line->address = -1;
+        if (line->address >= 0)
+            bk_outline_rescue_remark(outline, base, line);
+    }
 }
 
 static void link_lines(BkOutline *outline, const BkOutline *base) {
@@ -215,16 +238,14 @@ static void link_lines(BkOutline *outline, const BkOutline *base) {
         if (bk_outline_line(outline, i)->defines)
             g_hash_table_add(outline->defined, (char *)bk_outline_line(outline, i)->defines);
     if (base)
-        bk_outline_find_copies(outline, base);
-    g_autoptr(GHashTable) labelled = labelled_addresses(outline, base);
-    Linker linker = {outline, base, labelled};
+        compare_marks(outline, base);
+    g_autoptr(GHashTable) old_labels = base ? bk_outline_old_labels(outline, base) : NULL;
+    Linker linker = {outline, base, old_labels};
     for (guint i = 0, first = 0, attached = 0; i < outline->lines->len; i++) {
         BkLine *line = bk_outline_line(outline, i);
         if (line->type != BK_LINE_STATEMENT)
             continue;
-        /* A line whose mark is taken, or was made up, is new code. */
-        if (line->address >= 0 && (bk_outline_get(outline->annotations, line->address) ||
-                                   (base && !bk_outline_get(base->annotations, line->address))))
+        if (line->address >= 0 && bk_outline_get(outline->annotations, line->address))
             line->address = -1;
         if (line->address >= 0) {
             link_statement(&linker, first, attached, i);
@@ -232,6 +253,13 @@ static void link_lines(BkOutline *outline, const BkOutline *base) {
         }
         attached = i + 1;
     }
+    if (base)
+        link_moved_labels(&linker);
+}
+
+const char *bk_line_name(const BkLine *line, BkToken token, GString *scratch) {
+    g_string_assign(scratch, *token.text == '.' ? line->scope : "");
+    return g_string_append_len(scratch, token.text, token.length)->str;
 }
 
 BkOutline *bk_outline_new(const char *text, const BkOutline *base) {

@@ -22,7 +22,8 @@ typedef struct BkLine {
     const char *scope;   /* the last label that is not local */
     /* The original address that it belongs to, or -1 if it is the user's own. */
     int64_t address;
-    bool is_copy; /* it has the mark of another line */
+    bool is_copy;  /* it has the mark of another line */
+    bool is_moved; /* a label that no longer leads up to the line of its address */
 } BkLine;
 
 typedef struct BkOutline {
@@ -40,6 +41,13 @@ BkOutline *bk_outline_new(const char *text, const BkOutline *base);
 void bk_outline_free(BkOutline *outline);
 /* Of statements with the same mark, leaves it to the one that is most likely the original. */
 void bk_outline_find_copies(BkOutline *outline, const BkOutline *base);
+/* Owned: name -> address, for the labels of `base` wherever they now are. It leaves out a name that
+ * was handed on to another line, as in a swap. */
+GHashTable *bk_outline_old_labels(const BkOutline *mine, const BkOutline *base);
+/* Adds what was typed into the braces of a marked line to its comment. */
+void bk_outline_rescue_remark(const BkOutline *mine, const BkOutline *base, BkLine *line);
+/* The full name that a token of `line` stands for, in `scratch`. */
+const char *bk_line_name(const BkLine *line, BkToken token, GString *scratch);
 
 /* The number of the first line of `mine` whose statement differs from that of `base` in more than
  * names, or 0. `original` is set to the statement that stood there, if any did. */
