@@ -126,7 +126,7 @@ def test_an_executable_that_was_unpacked_as_raw_keeps_its_edit():
     assert build("A.EXE") == edited
 
 
-def test_an_unrelated_build_does_not_analyse():
+def test_scan_and_an_unrelated_build_do_not_analyse():
     fasm("A.EXE", dos_program("", "db 'Some text',0"))
     write("game/A.EXE", Path("A.EXE").read_bytes())
     write("game/words.bin", b"Words\0")
@@ -137,6 +137,7 @@ def test_an_unrelated_build_does_not_analyse():
     write("work/notes.txt", "A.EXE 0 name ax\n")
     assert build("words.bin") == b"Worte\0"
     assert "register" in refused("status", "work")
+    assert [file["kind"] for file in bunkai_json("scan", "game")["files"]] == ["mz", "raw"]
 
 
 DOS_STRINGS = dos_program("""

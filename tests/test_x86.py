@@ -44,6 +44,12 @@ def test_borland_idioms():
     assert bunkai_json("xref", "a.exe", "DGROUP:0x90")["unresolved"] == []
 
 
+def test_data_that_runs_into_an_uncalled_routine():
+    routine = "push bp\nmov bp,sp\nsub sp,16\npush si\n" + "mov ax,[bp+6]\nadd ax,[bp-4]\nmov [bp-2],ax\n" * 12 + "pop si\nleave\nretf"
+    fasm("A.COM", "org 0x100\nint 0x20\ndb 1,1,3,3,8,9,14,13,0,12,6,12,9,4,8,10,0,4,3,3,7\n" + routine)
+    assert [first for first, _ in code_of("A.COM")] == [0x100, 0x117]
+
+
 @pytest.mark.parametrize("relocations", [True, False])
 def test_both_forms_of_msvc_switch(relocations):
     truth = truth_from(fasm("a.exe", msvc_source(12, 100, relocations)), 0x401000)
@@ -181,6 +187,9 @@ def test_diff_takes_equivalent_encodings_and_reordered_relocations_for_equal():
     new[28:36] = new[32:36] + new[28:32]
     write("new.exe", new)
     assert "5 the same (3 of them moved)" in bunkai("diff", "old.exe", "new.exe").stdout
+    new[14] -= 1
+    write("new.exe", new)
+    assert "above the stack" in bunkai("diff", "old.exe", "new.exe", status=1).stdout
 
 
 @pytest.mark.parametrize("old, new, wanted", [
@@ -207,6 +216,8 @@ def test_diff_of_a_windows_program():
     lost[at:at + 2] = b"\0\0"
     write("lost.exe", lost)
     assert "relocations" in dict(differences("old.exe", "lost.exe"))
+    fasm("writable.exe", source.replace("readable executable", "readable writeable executable"))
+    assert "rights" in dict(differences("old.exe", "writable.exe"))["header"][0]
 
 
 def test_shared_routines_and_port():

@@ -116,13 +116,6 @@ static float number_score(const BkAnalysis *analysis, uint32_t at, uint32_t size
                : -23.5F;
 }
 
-static bool has_frame(const BkAnalysis *analysis, uint32_t address) {
-    const uint8_t *at = analysis->memory + address;
-    return (at[0] == 0x55 &&
-            ((at[1] == 0x8B && at[2] == 0xEC) || (at[1] == 0x89 && at[2] == 0xE5))) ||
-           (at[0] == 0xC8 && !(at[1] & 1) && at[2] < 4 && !at[3]);
-}
-
 static float target_score(const BkAnalysis *analysis, const BkInstruction *instruction) {
     uint32_t target = instruction->operand, size = instruction->field_size;
     float by_chance = -5.55F * (float)size;
@@ -142,7 +135,10 @@ static float target_score(const BkAnalysis *analysis, const BkInstruction *instr
     uint32_t distance = (uint32_t)ABS((int64_t)target - instruction->address);
     if (size == 1)
         return distance <= 32 ? -4.3F : -6;
-    return has_frame(analysis, target) ? -6 : distance < 0x400 ? -8 : size == 2 ? -10.5F : -13;
+    return bk_x86_has_frame(analysis, target) ? -6
+           : distance < 0x400                 ? -8
+           : size == 2                        ? -10.5F
+                                              : -13;
 }
 
 /* A relocation lies on a whole field, and never on an opcode. */
@@ -167,7 +163,7 @@ static float add_operands(const BkModel *model, const BkInstruction *instruction
         return -INFINITY;
     for (uint32_t i = 0; i < instruction->prefix_count; i++)
         score += prefix_score(bytes[i], instruction->opcode, is_real);
-    if (has_frame(analysis, instruction->address))
+    if (bk_x86_has_frame(analysis, instruction->address))
         score += 3;
     if (instruction->value_at) {
         uint32_t at = instruction->value_at;

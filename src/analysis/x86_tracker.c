@@ -3,6 +3,9 @@
 
 enum { INT3 = 0xCC, SHORT_JUMP = 0xEB, ALIGNMENT = 16, LONGEST_FILLER = 4096, CONVINCING = 14 };
 
+/* Bytes before a frame: a compiler's, such as `mov edi,edi`, and the most that are looked at. */
+enum { LONGEST_PREAMBLE = 2, LONGEST_LEAD = 128 };
+
 static void begin(BkExplorer *explorer) {
     explorer->x86 = g_new(BkX86Work, 1);
     *explorer->x86 = (BkX86Work){g_array_new(FALSE, FALSE, sizeof(BkX86Path)),
@@ -84,13 +87,26 @@ static void visit_gaps(BkExplorer *explorer, GapVisitor visit) {
     }
 }
 
+/* Data before a routine may decode and run into it, and must not pass on its merits. */
+static bool runs_into_frame(const BkAnalysis *analysis, uint32_t start) {
+    BkInstruction instruction = {.flow = BK_FLOW_NEXT};
+    for (uint32_t address = start; address - start < LONGEST_LEAD &&
+                                   bk_falls_through(&instruction) &&
+                                   bk_analysis_decode(analysis, address, &instruction);)
+        for (uint32_t end = address + instruction.length; address < end; address++)
+            if (bk_x86_has_frame(analysis, address))
+                return address > start + LONGEST_PREAMBLE;
+    return false;
+}
+
 /* Compilers put one routine after another, so most gaps need no closer look. */
 static uint32_t try_next_routine(BkExplorer *explorer, uint32_t address) {
     BkAnalysis *analysis = explorer->analysis;
     uint32_t next = skip_filler(analysis, address);
     bk_analysis_mark(analysis, (BkRange){address, (int64_t)next - 1}, 1, BK_MARK_PADDING);
     if (bk_is_unexplained(analysis, next) && !bk_marked(analysis, next, BK_MARK_READ) &&
-        bk_x86_may_run(analysis, next) && bk_model_score_run(explorer->model, next) >= CONVINCING) {
+        bk_x86_may_run(analysis, next) && !runs_into_frame(analysis, next) &&
+        bk_model_score_run(explorer->model, next) >= CONVINCING) {
         bk_explore_from(explorer, next, BK_MARK_GUESSED);
         settle(explorer);
     }

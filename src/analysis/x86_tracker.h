@@ -142,3 +142,11 @@ static inline uint32_t bk_x86_address(const BkAnalysis *analysis, int32_t segmen
 static inline bool bk_x86_may_run(const BkAnalysis *analysis, uint32_t address) {
     return bk_ranges_hold(analysis->loading->code, address);
 }
+
+/* `push bp; mov bp,sp`, or `enter`. */
+static inline bool bk_x86_has_frame(const BkAnalysis *analysis, uint32_t address) {
+    const uint8_t *at = analysis->memory + address;
+    return (at[0] == 0x55 &&
+            ((at[1] == 0x8B && at[2] == 0xEC) || (at[1] == 0x89 && at[2] == 0xE5))) ||
+           (at[0] == 0xC8 && !(at[1] & 1) && at[2] < 4 && !at[3]);
+}

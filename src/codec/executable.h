@@ -40,7 +40,7 @@ typedef struct BkExecutable {
     BkRange addresses;          /* all that the program can name */
     uint32_t memory_end;        /* of what the loader reserves */
     int64_t entry;              /* or -1 */
-    uint16_t entry_segment, stack_segment;
+    uint16_t entry_segment, stack_segment, stack_pointer;
 } BkExecutable;
 
 /* Looks only at the first bytes, and for a COM file at its name and the calls that it makes. */

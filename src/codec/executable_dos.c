@@ -114,6 +114,7 @@ void bk_mz_read(BkSpan file, BkExecutable *out) {
     out->entry = (fields[CS] * PARAGRAPH + fields[IP]) % MEMORY;
     out->entry_segment = (uint16_t)fields[CS];
     out->stack_segment = (uint16_t)fields[SS];
+    out->stack_pointer = (uint16_t)fields[SP];
     read_relocations(file, fields, size, out);
     if (out->entry >= size)
         out->obstacle = "damaged: its entry point lies outside the program";

@@ -15,6 +15,7 @@ struct BkTree {
     void *owner;
     GHashTable *inner_specs; /* "DISK/FILE" -> the BkYaml that found it; may be NULL */
     bool exact;              /* every hash that the profile gives has matched */
+    bool skimming;           /* only kinds and bytes are wanted, so executables are not analysed */
     bool closing;            /* nodes are being freed, in any order */
 };
 

@@ -241,6 +241,7 @@ static void scan_bundle(Scan *scan, const BkSurvey *survey, uint32_t depth, BkDi
 
 static bool scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, uint32_t depth,
                       BkDiag *diag) {
+    direct->tree->skimming = true;
     bool ok = bk_tree_open_all(direct->tree, diag);
     g_autoptr(GPtrArray) nodes = bk_tree_list(direct->tree);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func(free_survey);

@@ -1,5 +1,6 @@
 /* DOS and Windows executables. */
 #include "kinds/executable/program.h"
+#include "project/tree.h"
 
 static const BkKey keys[] = {
     {"entries", BK_KEY_NUMBER, BK_MANY, "addresses at which it is entered, besides the header's"},
@@ -68,7 +69,7 @@ static void *decode(BkNode *node, BkExeFormat format, BkDiag *diag) {
                                g_array_new(FALSE, FALSE, sizeof(BkFoundString))};
     if (program->executable->obstacle)
         bk_warn(diag, bk_at(node->path), "not analysed: this is %s", program->executable->obstacle);
-    else if (!bk_program_analyse(node, program, diag))
+    else if (!node->tree->skimming && !bk_program_analyse(node, program, diag))
         g_clear_pointer(&program, bk_program_free);
     if (program && program->strings->len)
         add_strings_part(node);

@@ -17,7 +17,7 @@ typedef struct BkFoundString {
 
 /* An imported model has only `file` and the names that were typed. */
 typedef struct BkProgramFile {
-    BkCode code; /* its analysis is NULL if the executable has an obstacle */
+    BkCode code; /* its analysis is NULL if the executable has an obstacle, or is only skimmed */
     BkData *file;
     BkExecutable *executable;
     GArray *strings; /* BkFoundString, by address */

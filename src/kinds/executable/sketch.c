@@ -242,6 +242,32 @@ static void add_resources(BkSketch *out, const BkProgramFile *program,
     add_contents(out, "resources", bk_span_of(bytes));
 }
 
+/* What the loader is asked for, in forms that stay the same when code moves. */
+static void add_loading(const BkExecutable *executable, BkSketch *out) {
+    uint32_t sections = 0, libraries = 0;
+    for (guint i = 0; i < executable->sections->len; i++) {
+        const BkExeSection *section = bk_exe_section(executable, i);
+        if (section->is_program)
+            sections += (uint32_t)bk_hash_mix(g_str_hash(section->name),
+                                              section->runs * 2U + section->is_writable);
+    }
+    for (guint i = 0; i < executable->imports->len; i++) {
+        const BkExeSymbol *import = &g_array_index(executable->imports, BkExeSymbol, i);
+        g_autofree char *library = g_ascii_strdown(import->library, -1);
+        libraries += i && import[-1].library == import->library ? 0 : g_str_hash(library);
+    }
+    if (executable->format == BK_EXE_PE) {
+        bk_sketch_add_field(out,
+                            (BkSketchField){"sections' names and rights", sections, BK_FIELD_HASH});
+        bk_sketch_add_field(out, (BkSketchField){"imported libraries", libraries, BK_FIELD_HASH});
+    } else if (executable->stack_segment) {
+        uint32_t top = executable->stack_segment + (executable->stack_pointer + 15U) / 16;
+        bk_sketch_add_field(out, (BkSketchField){"paragraphs above the stack",
+                                                 (uint16_t)(executable->memory_end / 16 - top),
+                                                 BK_FIELD_NUMBER});
+    }
+}
+
 static void add_fields(const BkProgramFile *program, BkSketch *out) {
     const BkExecutable *executable = program->executable;
     BkSpan file = bk_data_span(program->file);
@@ -254,6 +280,7 @@ static void add_fields(const BkProgramFile *program, BkSketch *out) {
         if (field->is_chosen)
             bk_sketch_add_field(out, (BkSketchField){field->name, field->value, BK_FIELD_NUMBER});
     }
+    add_loading(executable, out);
     if (executable->entry >= 0)
         bk_sketch_add_field(
             out, (BkSketchField){"entry point", (uint32_t)executable->entry, BK_FIELD_ADDRESS});
