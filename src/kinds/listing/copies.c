@@ -99,8 +99,9 @@ void bk_outline_find_copies(BkOutline *outline, const BkOutline *base) {
 
 bool bk_listing_repeats_marks(const char *text) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    for (const char *at = strstr(text, ";@"); at; at = strstr(at + 1, ";@")) {
-        int64_t mark = bk_listing_mark(at + 1);
+    /* Not strstr, whose sanitizer measures the whole text at every call. */
+    for (const char *at = strchr(text, ';'); at; at = strchr(at + 1, ';')) {
+        int64_t mark = at[1] == '@' ? bk_listing_mark(at + 1) : -1;
         if (mark >= 0 && !g_hash_table_add(seen, GUINT_TO_POINTER(mark)))
             return true;
     }
