@@ -129,6 +129,13 @@ def test_a_com_file_and_its_strings():
     assert "no string contains" in refused("xref", "A.COM", "--string", "\\")
 
 
+@pytest.mark.parametrize("start, option", [("mov dx,cs\nadd dx,0x12\nmov ds,dx", ""), ("mov dx,0x12\nmov ax,cs\nadd ax,dx\nmov ds,ax", ", data_segment: 0x12")])
+def test_a_com_file_with_a_data_segment_of_its_own(start, option):
+    fasm("A.COM", f"org 0x100\njmp near go\nuse: mov bx,4\npush bx\nret\ngo: {start}\ncall use\nint 0x20\ndb 0x124-$ dup 0\ndb 'NOREG',0")
+    write("a.yaml", "files: {A.COM: {kind: com%s}}" % option)
+    assert references("A.COM", "--profile", "a.yaml", "--string", "NOREG") == [(0x103, "take")]
+
+
 def test_a_z80_com_file_is_not_taken_for_x86():
     write("A.COM", bytes.fromhex("0e09 110901 cd0500 c9") + b"Hello$")
     assert "ld c,0x09" in bunkai("disasm", "A.COM").stdout

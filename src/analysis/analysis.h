@@ -115,7 +115,8 @@ typedef struct BkLoading {
     uint8_t *relocated;   /* by address: 0, or one of the above */
     bool has_relocations; /* in 32 bits: so every stored address has one */
     uint16_t entry_segment, stack_segment;
-    uint32_t memory_end; /* of what the loader reserves */
+    uint32_t memory_end;        /* of what the loader reserves */
+    int32_t given_data_segment; /* or -1 */
 
     /* Found. */
     uint16_t *segments;    /* real mode only; by address: CS there */

@@ -6,6 +6,8 @@ enum {
     FAR_JUMP = 0xEA,
     MOV_CONSTANT = 0xB8,
     MOV_SEGMENT = 0x8E,
+    MOV_FROM_SEGMENT = 0x8C,
+    NEAR_JUMP = 0xE9,
     BORLAND_DATA = 0x90, /* the first byte of DGROUP after the start-up code's own */
     NEAR_ENTRY = 64,
 };
@@ -124,6 +126,50 @@ static uint32_t find_entry(const BkAnalysis *analysis) {
     return entry;
 }
 
+/* Without a relocation, start-up code has to work DS out: mov r,cs; add r,N; mov ds,r. Or -1. */
+static int32_t find_computed_segment(const BkAnalysis *analysis, uint32_t entry) {
+    if (analysis->memory[entry] == NEAR_JUMP)
+        entry = bk_real_address(analysis->loading->entry_segment,
+                                entry - analysis->loading->entry_segment * 16U + 3 +
+                                    bk_analysis_word(analysis, entry + 1));
+    for (uint32_t address = entry;
+         address - entry < NEAR_ENTRY && bk_marked(analysis, address, BK_MARK_OWN); address++) {
+        const uint8_t *at = analysis->memory + address;
+        BkX86 add;
+        if (at[0] != MOV_FROM_SEGMENT || (at[1] & 0xF8) != 0xC8 ||
+            !bk_x86_decode(analysis->cpu, bk_analysis_bytes_at(analysis, address + 2), address + 2,
+                           &add) ||
+            add.zydis.mnemonic != ZYDIS_MNEMONIC_ADD || add.common.length > 4 ||
+            !add.common.immediate_size)
+            continue;
+        const uint8_t *next = at + 2 + add.common.length;
+        uint32_t segment =
+            analysis->loading->entry_segment + bk_x86_immediate(&add, &add.operands[1]);
+        if (next[0] == MOV_SEGMENT && next[1] == 0xD8 + (at[1] & 7) &&
+            bk_marked(analysis, segment * 16, BK_MARK_OWN))
+            return (int32_t)segment;
+    }
+    return -1;
+}
+
+static void choose_data_segment(BkAnalysis *analysis, const Segment *segments, uint32_t entry) {
+    BkLoading *loading = analysis->loading;
+    loading->data_segment = loading->entry_segment;
+    for (guint i = 0; i < loading->bases->len; i++)
+        for (BkRange run = bk_ranges_at(loading->bases, i); run.first <= run.last; run.first++)
+            if (segments[run.first].votes > segments[loading->data_segment].votes &&
+                (!segments[run.first].is_code || segments[run.first].votes >= 256))
+                loading->data_segment = (uint16_t)run.first;
+    loading->is_borland = loading->given_data_segment < 0 && starts_as_borland(analysis, entry);
+    int32_t stated = loading->given_data_segment >= 0 ? loading->given_data_segment
+                     : loading->is_borland ? (int32_t)bk_analysis_word(analysis, entry + 1)
+                                           : find_computed_segment(analysis, entry);
+    if (stated >= 0) {
+        loading->data_segment = (uint16_t)stated;
+        bk_ranges_add(loading->bases, (BkRange){stated, stated});
+    }
+}
+
 void bk_x86_find_segments(BkAnalysis *analysis) {
     BkLoading *loading = analysis->loading;
     if (!bk_is_real_mode(analysis)) {
@@ -135,15 +181,7 @@ void bk_x86_find_segments(BkAnalysis *analysis) {
     survey_relocations(analysis, entry, segments);
     bk_ranges_add(loading->bases, (BkRange){loading->entry_segment, loading->entry_segment});
     segments[loading->entry_segment].is_code = true;
-    loading->data_segment = loading->entry_segment;
-    for (guint i = 0; i < loading->bases->len; i++)
-        for (BkRange run = bk_ranges_at(loading->bases, i); run.first <= run.last; run.first++)
-            if (segments[run.first].votes > segments[loading->data_segment].votes &&
-                (!segments[run.first].is_code || segments[run.first].votes >= 256))
-                loading->data_segment = (uint16_t)run.first;
-    loading->is_borland = starts_as_borland(analysis, entry);
-    if (loading->is_borland)
-        loading->data_segment = (uint16_t)bk_analysis_word(analysis, entry + 1);
+    choose_data_segment(analysis, segments, entry);
     loading->segments = bk_by_address_new(analysis, sizeof *loading->segments);
     assign_addresses(analysis, segments);
     loading->segments[entry] = loading->entry_segment;

@@ -4,6 +4,8 @@
 
 static const BkKey keys[] = {
     {"entries", BK_KEY_NUMBER, BK_MANY, "addresses at which it is entered, besides the header's"},
+    {"data_segment", BK_KEY_NUMBER, 0,
+     "under DOS, the usual DS, if the listing's heading has it wrong", .limits = {0, UINT16_MAX}},
     {"encoding", BK_KEY_TEXT, 0, "the encoding of its strings; `cp932` by default"},
     {"table", BK_KEY_FILE, 0, "a .tbl file to use instead of an encoding"},
     {"table_encoding", BK_KEY_TEXT, 0, "the encoding of that file, if it is not UTF-8"},

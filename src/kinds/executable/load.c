@@ -162,6 +162,7 @@ bool bk_program_analyse(BkNode *node, BkProgramFile *program, BkDiag *diag) {
     loading->entry_segment = executable->entry_segment;
     loading->stack_segment = executable->stack_segment;
     loading->memory_end = executable->memory_end;
+    loading->given_data_segment = (int32_t)bk_yaml_int(node->options, "data_segment", -1);
     code->known_names = g_hash_table_new(NULL, NULL);
     code->annotations = bk_listing_annotations(node, code->arena, cpu->is_reserved, diag);
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
