@@ -292,3 +292,12 @@ def test_second_revision_plays_by_other_rules(tombo):
     play = ["--profile", "vulgus", "--frames", 20000, "--random", 1]
     assert not watches(tombo, *play, "--watch", "0xE008:w if value == old + 1")
     assert watches(build_tombo("second", 2), *play, "--watch", "0xE028:w if value == old + 1")
+
+
+def test_a_patch_of_the_profile_runs_too(counter):
+    write("mine.yaml", "include: vulgus\npatches:\n  down: {help: test, file: vulgus.002, changes: {at: 0x13, old: '34', new: '35'}}\n")
+    bunkai("unpack", counter[0], "-o", "work", "--profile", "mine.yaml")
+    watch = "--frames", 3, "--watch", "0xE000:w"
+    assert values("work", *watch) == [1, 2]
+    assert values("work", *watch, "--with", "down") == [0xFF, 0xFE]
+    assert values(counter[0], "--profile", "mine.yaml", *watch, "--with", "down") == [0xFF, 0xFE]

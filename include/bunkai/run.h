@@ -12,7 +12,7 @@ typedef struct BkRunSource {
     const char *path;         /* a game, or a project, which runs with its edits */
     const char *profile;      /* for a game: a bundled name or a file; else recognised */
     BkProgram program;        /* for a bare program, which gets 64 KB of RAM */
-    BkProjectOptions project; /* for a project; `folder` is ignored */
+    BkProjectOptions project; /* `folder` is ignored; a game takes only `patches` and `work` */
 } BkRunSource;
 
 typedef enum BkProbeAccess {

@@ -1,8 +1,8 @@
 #include "gfx/source.h"
 
 #include "files/png.h"
+#include "project/build.h"
 #include "project/graphics.h"
-#include "project/project.h"
 #include "project/sheets.h"
 #include "project/tilemaps.h"
 
@@ -57,8 +57,7 @@ static BkPicture *draw_node(BkTree *tree, const char *path, bool whole, BkPoint 
 BkSource *bk_source_of_node(const BkProjectOptions *options, const char *node, bool whole,
                             BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_open(options, diag);
-    if (!project || !bk_project_find_edits(project, options->language, diag) ||
-        !bk_project_assemble(project, false, diag))
+    if (!project || !bk_project_build(project, options, diag))
         return NULL;
     g_autoptr(BkSource) source = source_new();
     g_ptr_array_add(source->inputs, g_strdup(project->game->path));

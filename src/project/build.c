@@ -1,3 +1,5 @@
+#include "project/build.h"
+
 #include "project/output.h"
 #include "project/patches.h"
 
@@ -34,13 +36,16 @@ static bool write_results(BkProject *project, const BkBuildOptions *options, BkD
            bk_stage_commit(game, diag) && bk_stage_commit(patches, diag);
 }
 
+bool bk_project_build(BkProject *project, const BkProjectOptions *options, BkDiag *diag) {
+    bool ok = bk_project_find_edits(project, options->language, diag);
+    return bk_project_assemble(project, false, diag) && ok &&
+           bk_patches_apply(project->tree, options->patches, diag);
+}
+
 bool bk_build(const BkBuildOptions *options, BkBuildSummary *summary, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_open(&options->project, diag);
-    if (!project || !check_destination(project, options, diag))
-        return false;
-    bool ok = bk_project_find_edits(project, options->project.language, diag);
-    if (!bk_project_assemble(project, false, diag) || !ok ||
-        !bk_patches_apply(project->tree, options->project.patches, diag) ||
+    if (!project || !check_destination(project, options, diag) ||
+        !bk_project_build(project, &options->project, diag) ||
         !write_results(project, options, diag))
         return false;
     const BkNode *root = project->tree->root;

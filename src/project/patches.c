@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "codec/signature.h"
 #include "files/names.h"
+#include "project/region.h"
 
 static const BkKey change_keys[] = {
     {"at", BK_KEY_NUMBER, BK_MANY,
@@ -177,10 +178,13 @@ static bool apply_patch(const BkTree *tree, const BkYaml *patch, BkDiag *diag) {
     BkImage *image = bk_image_new(data, bk_data_size(data));
     size_t unpatched = 0;
     bool ok = visit(patch, file, bk_data_span(data), image, &unpatched, diag);
-    if (ok && unpatched)
+    if (ok && unpatched) {
         bk_encoder_put_sealed(file, bk_image_data(image), diag);
-    else if (ok)
+        if (file->taken_by && bk_node_is_region(file->taken_by))
+            bk_region_rejoin(file->taken_by);
+    } else if (ok) {
         bk_note(diag, bk_at(file->path), "this already has the patch '%s'", patch->key);
+    }
     bk_image_free(image);
     return ok;
 }

@@ -158,3 +158,7 @@ bool bk_region_split(const BkNode *region, BkDiag *diag) {
                             "this was changed, but no chip holds it; keep within the chips");
     return true;
 }
+
+void bk_region_rejoin(BkNode *region) {
+    bk_encoder_put_taken(region, join(region, bk_data_size(region->data), true));
+}

@@ -14,3 +14,5 @@ static inline bool bk_node_is_region(const BkNode *node) {
 
 /* Hands what was built of a region on to its chips. */
 bool bk_region_split(const BkNode *region, BkDiag *diag);
+/* The other way: takes in a change that was made to a chip afterwards. */
+void bk_region_rejoin(BkNode *region);

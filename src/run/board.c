@@ -1,8 +1,10 @@
 #include "run/board.h"
 
 #include "files/stage.h"
+#include "project/build.h"
 #include "project/graphics.h"
 #include "project/match.h"
+#include "project/patches.h"
 #include "project/starter.h"
 
 static BkBoard *board_new(void) {
@@ -147,10 +149,7 @@ static BkBoard *open_project(const BkRunSource *source, BkDiag *diag) {
     BkProjectOptions options = source->project;
     options.folder = source->path;
     g_autoptr(BkProject) project = bk_project_open(&options, diag);
-    if (!project)
-        return NULL;
-    bool ok = bk_project_find_edits(project, options.language, diag);
-    if (!bk_project_assemble(project, false, diag) || !ok)
+    if (!project || !bk_project_build(project, &options, diag))
         return NULL;
     return bk_board_of_project(g_steal_pointer(&project), diag);
 }
@@ -186,6 +185,8 @@ BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag) {
     bool ok = (board->game = bk_game_open(source->path, diag)) &&
               (board->profile = choose_profile(source, board->game, diag)) &&
               plant_tree(board, &source->project.work, diag) &&
+              bk_patches_select(board->tree, source->project.patches, diag) &&
+              bk_patches_apply(board->tree, source->project.patches, diag) &&
               start_machine(board, board->game, diag);
     return ok ? g_steal_pointer(&board) : NULL;
 }

@@ -21,7 +21,7 @@ typedef struct BkBoard {
 
 /* A project is built in memory first, and stays locked while the board lives. */
 BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag);
-/* Takes `project`, which has been through bk_project_assemble. */
+/* Takes `project`, which has been built. */
 BkBoard *bk_board_of_project(BkProject *project, BkDiag *diag);
 void bk_board_free(BkBoard *board);
 /* Needed once before anything is drawn. */

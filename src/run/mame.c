@@ -1,6 +1,7 @@
 /* The `mame` commands. */
 #include "run/mame.h"
 
+#include "project/build.h"
 #include "project/region.h"
 
 #define MAIN_CPU "maincpu"
@@ -35,10 +36,10 @@ static BkProject *open_project(const BkProjectOptions *options, BkDiag *diag) {
 }
 
 /* Owned: all `code` nodes, as the edits place them. */
-static GPtrArray *build_programs(BkProject *project, const char *language, BkDiag *diag) {
+static GPtrArray *build_programs(BkProject *project, const BkProjectOptions *options,
+                                 BkDiag *diag) {
     g_autoptr(GPtrArray) programs = list_programs(project, NULL, diag);
-    bool ok = programs && bk_project_find_edits(project, language, diag) &&
-              bk_project_assemble(project, false, diag);
+    bool ok = programs && bk_project_build(project, options, diag);
     for (guint i = 0; ok && i < programs->len; i++)
         ok = bk_node_import(project, programs->pdata[i], diag);
     return ok ? g_steal_pointer(&programs) : NULL;
@@ -49,8 +50,7 @@ bool bk_mame_write_comments(const BkProjectOptions *options, const char *set, co
     if (!g_str_has_suffix(output, ".cmt"))
         return bk_error(diag, bk_at(output), "MAME reads comments/SET.cmt; end the name with .cmt");
     g_autoptr(BkProject) project = open_project(options, diag);
-    g_autoptr(GPtrArray) programs =
-        project ? build_programs(project, options->language, diag) : NULL;
+    g_autoptr(GPtrArray) programs = project ? build_programs(project, options, diag) : NULL;
     if (!programs || !bk_mame_check_imported(programs, output, diag))
         return false;
     g_autofree char *stem = g_path_get_basename(output);
@@ -127,7 +127,7 @@ static bool import_files(const BkMameImport *options, BkMameSummary *summary, Bk
     for (const char *const *path = options->files; *path; path++) {
         if (!is_comment_file(*path))
             ok &= bk_mame_read_trace(traced, *path, uses, summary, diag);
-        else if (built || (built = build_programs(project, options->project.language, diag)))
+        else if (built || (built = build_programs(project, &options->project, diag)))
             ok &= bk_mame_read_comments(project, built, *path, summary, diag);
         else
             return false;

@@ -2,6 +2,7 @@
 #include "run/shift.h"
 
 #include "files/text.h"
+#include "project/patches.h"
 #include "run/compare.h"
 
 enum { DEFAULT_FRAMES = 7200, DEFAULT_PADDING = 0x111 };
@@ -48,7 +49,8 @@ static BkBoard *open_shifted(BkShiftedPair *pair, const BkShiftOptions *options,
                  "that need not stay as 'movable'");
         return NULL;
     }
-    return bk_project_assemble(project, false, diag)
+    return bk_project_assemble(project, false, diag) &&
+                   bk_patches_apply(project->tree, options->project.patches, diag)
                ? bk_board_of_project(g_steal_pointer(&project), diag)
                : NULL;
 }
