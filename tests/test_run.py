@@ -301,3 +301,17 @@ def test_a_patch_of_the_profile_runs_too(counter):
     assert values("work", *watch) == [1, 2]
     assert values("work", *watch, "--with", "down") == [0xFF, 0xFE]
     assert values(counter[0], "--profile", "mine.yaml", *watch, "--with", "down") == [0xFF, 0xFE]
+
+
+def test_no_output_replaces_a_file_of_the_project(counter):
+    bunkai("unpack", *counter, "-o", "work")
+    write("work/translation.de.po", "")
+    before = snapshot("work")
+    for command in (
+        ["gfx", "draw", "work", "chars", "-o", "work/notes.txt"],
+        ["gfx", "draw", "work", "chars", "-o", "work/profile.yaml"],
+        ["mame", "comments", "work", "-o", "work/files/vulgus.cmt"],
+        ["run", "work", "--trace", "work/translation.de.po"],
+    ):
+        assert "would change the input" in refused(*command)
+    assert snapshot("work") == before

@@ -3,6 +3,7 @@
 #include "gfx/art.h"
 #include "gfx/packing.h"
 #include "gfx/source.h"
+#include "project/inputs.h"
 
 enum { MAX_REPORTED_TILES = 100 };
 constexpr uint32_t CLEAR = UINT32_MAX;
@@ -327,5 +328,5 @@ bool bk_gfx_convert(const BkConvertOptions *options, BkConvertSummary *summary, 
         *summary = bk_art_summary(art);
         summary->colours = colours;
     }
-    return bk_outputs_write(outputs, (const char *const *)source->inputs->pdata, diag);
+    return bk_outputs_write(outputs, bk_inputs_paths(source->inputs), diag);
 }

@@ -6,6 +6,7 @@
 #include "files/names.h"
 #include "files/png.h"
 #include "gfx/outputs.h"
+#include "project/inputs.h"
 #include "project/project.h"
 
 #define BLANK_FONT_HEAD "42 46 4E 54 1A 00 16 00 10 00 10 00 00 00 FF 00"
@@ -204,9 +205,12 @@ static bool write_outputs(const Job *job, const BkGaijiReport *report) {
     for (size_t i = 0; options->format != BK_AS_BINARY && i < report->string_count; i++)
         add_as_source(outputs, &report->strings[i]);
     bk_menus_preview(job->menus, add_preview, outputs);
-    const char *inputs[] = {options->project.folder, job->project ? job->project->game->path : NULL,
-                            NULL};
-    return bk_outputs_write(outputs, inputs, job->diag);
+    g_autoptr(GPtrArray) inputs = bk_inputs_new();
+    if (options->project.folder)
+        bk_inputs_add(inputs, options->project.folder);
+    if (job->project)
+        bk_inputs_add_game(inputs, job->project->game);
+    return bk_outputs_write(outputs, bk_inputs_paths(inputs), job->diag);
 }
 
 BkGaijiReport *bk_gfx_gaiji(const BkGaijiOptions *options, BkDiag *diag) {

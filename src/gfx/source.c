@@ -3,6 +3,7 @@
 #include "files/png.h"
 #include "project/build.h"
 #include "project/graphics.h"
+#include "project/inputs.h"
 #include "project/sheets.h"
 #include "project/tilemaps.h"
 
@@ -10,7 +11,7 @@ enum { MAX_SCALE = 16 };
 
 static BkSource *source_new(void) {
     BkSource *source = g_new0(BkSource, 1);
-    source->inputs = g_ptr_array_new_null_terminated(4, g_free, TRUE);
+    source->inputs = bk_inputs_new();
     return source;
 }
 
@@ -24,7 +25,7 @@ void bk_source_free(BkSource *source) {
 
 BkSource *bk_source_of_file(const char *path, BkDiag *diag) {
     g_autoptr(BkSource) source = source_new();
-    g_ptr_array_add(source->inputs, g_strdup(path));
+    bk_inputs_add(source->inputs, path);
     return (source->picture = bk_png_read(path, diag)) ? g_steal_pointer(&source) : NULL;
 }
 
@@ -60,10 +61,7 @@ BkSource *bk_source_of_node(const BkProjectOptions *options, const char *node, b
     if (!project || !bk_project_build(project, options, diag))
         return NULL;
     g_autoptr(BkSource) source = source_new();
-    g_ptr_array_add(source->inputs, g_strdup(project->game->path));
-    g_ptr_array_add(source->inputs, g_strdup(bk_project_path(project, BK_FILES_FOLDER)));
-    if (project->game->parent_path)
-        g_ptr_array_add(source->inputs, g_strdup(project->game->parent_path));
+    bk_inputs_add_project(source->inputs, project);
     source->picture = draw_node(project->tree, node, whole, &source->cell, diag);
     return source->picture ? g_steal_pointer(&source) : NULL;
 }
@@ -124,5 +122,5 @@ bool bk_gfx_draw(const BkProjectOptions *project, const char *node, bool whole, 
     g_autoptr(BkSource) source = bk_source_of_node(project, node, whole, diag);
     g_autoptr(BkPicture) posed =
         source ? bk_pose_picture(source->picture, source->cell, pose, (BkPoint){1, 1}, diag) : NULL;
-    return posed && bk_gfx_save(output, posed, (const char *const *)source->inputs->pdata, diag);
+    return posed && bk_gfx_save(output, posed, bk_inputs_paths(source->inputs), diag);
 }

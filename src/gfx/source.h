@@ -7,7 +7,7 @@
 typedef struct BkSource {
     BkPicture *picture;
     BkPoint cell;      /* of a sheet, whose tiles are posed one by one; else zero */
-    GPtrArray *inputs; /* paths that no output may replace, then NULL */
+    GPtrArray *inputs; /* that no output may replace */
 } BkSource;
 
 BkSource *bk_source_of_file(const char *path, BkDiag *diag);

@@ -1,30 +1,20 @@
 #include "project/build.h"
 
+#include "project/inputs.h"
 #include "project/output.h"
 #include "project/patches.h"
 
-static bool spares_original(const char *game, const BkBuildOptions *options, BkDiag *diag) {
-    if (options->output && bk_paths_overlap(options->output, game))
-        return bk_error(diag, bk_at(options->output),
-                        "the output may not overlap the original, %s; choose a folder of its own",
-                        game);
-    if (options->patch && bk_path_within(options->patch, game))
-        return bk_error(diag, bk_at(options->patch),
-                        "the patch may not lie in the original, %s; put it elsewhere", game);
-    return true;
+static bool patch_spares(const char *game, const char *patch, BkDiag *diag) {
+    return !game || !patch || !bk_path_within(patch, game) ||
+           bk_error(diag, bk_at(patch),
+                    "the patch may not lie in the original, %s; put it elsewhere", game);
 }
 
 static bool check_destination(const BkProject *project, const BkBuildOptions *options,
                               BkDiag *diag) {
-    const BkGame *game = project->game;
-    if (!spares_original(game->path, options, diag) ||
-        (game->parent_path && !spares_original(game->parent_path, options, diag)))
-        return false;
-    if (options->output && bk_paths_overlap(options->output, project->folder))
-        return bk_error(diag, bk_at(options->output),
-                        "the output may not overlap the project, %s; choose a folder of its own",
-                        project->folder);
-    return true;
+    return (!options->output || bk_project_check_apart(project, options->output, diag)) &&
+           patch_spares(project->game->path, options->patch, diag) &&
+           patch_spares(project->game->parent_path, options->patch, diag);
 }
 
 static bool write_results(BkProject *project, const BkBuildOptions *options, BkDiag *diag) {

@@ -4,6 +4,7 @@
 #include "base/order.h"
 #include "files/names.h"
 #include "files/stage.h"
+#include "project/inputs.h"
 
 enum { LONGEST_STEM = 60, KIND_COLOURS = 10 };
 
@@ -96,16 +97,6 @@ static void rank_kinds(BkReport *report) {
         g_ptr_array_add(report->kinds, (void *)g_array_index(shares, Share, i).kind);
 }
 
-static bool check_output(const BkProject *project, const char *output, BkDiag *diag) {
-    const char *inputs[] = {project->folder, project->game->path, project->game->parent_path};
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
-        if (inputs[i] && bk_paths_overlap(output, inputs[i]))
-            return bk_error(diag, bk_at(output),
-                            "the output may not overlap the %s, %s; choose a folder of its own",
-                            i ? "original" : "project", inputs[i]);
-    return true;
-}
-
 static bool compare(BkReport *report, BkDiag *diag) {
     const BkReportOptions *options = report->options;
     if (!options->against || !bk_is_project(options->project.folder))
@@ -128,7 +119,7 @@ static char *title_of(const BkProject *project) {
 static bool open_project(BkReport *report, BkDiag *diag) {
     const BkReportOptions *options = report->options;
     g_autoptr(BkProject) project = bk_project_open(&options->project, diag);
-    if (!project || !check_output(project, options->output, diag) ||
+    if (!project || !bk_project_check_apart(project, options->output, diag) ||
         !bk_project_harvest(project, diag))
         return false;
     report->project = project;

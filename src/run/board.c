@@ -11,7 +11,7 @@ static BkBoard *board_new(void) {
     BkBoard *board = g_new0(BkBoard, 1);
     board->arena = bk_arena_new();
     board->regions = g_ptr_array_new();
-    board->protected = g_ptr_array_new_null_terminated(8, g_free, TRUE);
+    board->inputs = bk_inputs_new();
     board->tilesets = g_ptr_array_new_with_free_func((GDestroyNotify)bk_tileset_free);
     return board;
 }
@@ -28,7 +28,7 @@ void bk_board_free(BkBoard *board) {
     bk_game_free(board->game);
     g_clear_pointer(&board->programs, g_ptr_array_unref);
     g_ptr_array_unref(board->regions);
-    g_ptr_array_unref(board->protected);
+    g_ptr_array_unref(board->inputs);
     bk_arena_free(board->arena);
     g_free(board);
 }
@@ -109,35 +109,20 @@ static bool start_bare_machine(BkBoard *board, const BkRegions *regions, BkDiag 
     return true;
 }
 
-static void protect(BkBoard *board, const char *path) {
-    if (path)
-        g_ptr_array_add(board->protected, g_strdup(path));
-}
-
-static bool start_machine(BkBoard *board, const BkGame *game, BkDiag *diag) {
+static bool start_machine(BkBoard *board, BkDiag *diag) {
     const BkYaml *spec = bk_yaml_get(board->tree->profile->root, "machine");
     BkRegions regions = {find_region, board};
-    protect(board, game->path);
-    protect(board, game->parent_path);
     if (!spec)
         return start_bare_machine(board, &regions, diag);
     return (board->machine = bk_machine_new(spec, &regions, diag)) != NULL;
 }
 
 BkBoard *bk_board_of_project(BkProject *project, BkDiag *diag) {
-    static const char *const own_files[] = {BK_FILES_FOLDER, ".bunkai", BK_SETTINGS_FILE,
-                                            BK_NOTES_FILE, BK_EVIDENCE_FILE};
     g_autoptr(BkBoard) board = board_new();
     board->project = project;
     board->tree = project->tree;
-    for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++)
-        protect(board, bk_project_path(project, own_files[i]));
-    for (guint i = 0; i < project->ledger->entries->len; i++) {
-        const BkLedgerEntry *entry = project->ledger->entries->pdata[i];
-        if (!g_str_has_prefix(entry->name, BK_FILES_FOLDER "/"))
-            protect(board, bk_project_path(project, entry->name));
-    }
-    return start_machine(board, project->game, diag) ? g_steal_pointer(&board) : NULL;
+    bk_inputs_add_project(board->inputs, project);
+    return start_machine(board, diag) ? g_steal_pointer(&board) : NULL;
 }
 
 static BkBoard *open_project(const BkRunSource *source, BkDiag *diag) {
@@ -181,14 +166,17 @@ BkBoard *bk_board_open(const BkRunSource *source, BkDiag *diag) {
         return open_project(source, diag);
     g_autoptr(BkBoard) board = board_new();
     if (source->profile && bk_path_exists(source->profile))
-        protect(board, source->profile);
+        bk_inputs_add(board->inputs, source->profile);
     bool ok = (board->game = bk_game_open(source->path, diag)) &&
               (board->profile = choose_profile(source, board->game, diag)) &&
               plant_tree(board, &source->project.work, diag) &&
               bk_patches_select(board->tree, source->project.patches, diag) &&
               bk_patches_apply(board->tree, source->project.patches, diag) &&
-              start_machine(board, board->game, diag);
-    return ok ? g_steal_pointer(&board) : NULL;
+              start_machine(board, diag);
+    if (!ok)
+        return NULL;
+    bk_inputs_add_game(board->inputs, board->game);
+    return g_steal_pointer(&board);
 }
 
 static const BkTileset *find_tiles(void *user, const char *path, BkPlace wanted_at, BkDiag *diag) {
@@ -214,5 +202,5 @@ bool bk_board_load_video(BkBoard *board, BkDiag *diag) {
 }
 
 bool bk_board_may_write(const BkBoard *board, const char *path, BkDiag *diag) {
-    return bk_check_output(path, (const char *const *)board->protected->pdata, diag);
+    return bk_check_output(path, bk_inputs_paths(board->inputs), diag);
 }

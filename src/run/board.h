@@ -4,6 +4,7 @@
 #include "bunkai/run.h"
 #include "machine/formula.h"
 #include "machine/machine.h"
+#include "project/inputs.h"
 #include "project/project.h"
 
 typedef struct BkBoard {
@@ -13,9 +14,9 @@ typedef struct BkBoard {
     BkGame *game;
     BkProfile *profile;
     BkArena *arena;
-    GPtrArray *regions;   /* BkNode: those that memory shows */
-    GPtrArray *programs;  /* BkNode: their `code` nodes; NULL until bk_board_programs */
-    GPtrArray *protected; /* paths that no output may replace, then NULL */
+    GPtrArray *regions;  /* BkNode: those that memory shows */
+    GPtrArray *programs; /* BkNode: their `code` nodes; NULL until bk_board_programs */
+    GPtrArray *inputs;   /* that no output may replace */
     GPtrArray *tilesets;
 } BkBoard;
 

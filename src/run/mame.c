@@ -2,6 +2,7 @@
 #include "run/mame.h"
 
 #include "project/build.h"
+#include "project/inputs.h"
 #include "project/region.h"
 
 #define MAIN_CPU "maincpu"
@@ -60,7 +61,9 @@ bool bk_mame_write_comments(const BkProjectOptions *options, const char *set, co
         bk_data_take_string(bk_mame_format_comments(programs, set ? set : stem, &written));
     if (count)
         *count = written;
-    return bk_write_file(output, data, (const char *const[]){project->game->path, NULL}, diag);
+    g_autoptr(GPtrArray) inputs = bk_inputs_new();
+    bk_inputs_add_project(inputs, project);
+    return bk_write_file(output, data, bk_inputs_paths(inputs), diag);
 }
 
 static void append_probe(GString *out, const BkProbe *probe, BkRange range) {

@@ -79,7 +79,7 @@ static bool prepare_controls(BkPlaythrough *playthrough, BkDiag *diag) {
         bk_controls_play_randomly(playthrough->machine->controls, options->seed);
     if (!options->inputs)
         return ok;
-    g_ptr_array_add(playthrough->board->protected, g_strdup(options->inputs));
+    bk_inputs_add(playthrough->board->inputs, options->inputs);
     g_autofree char *script = bk_text_read(options->inputs, NULL, diag);
     return script &&
            bk_controls_read_script(playthrough->machine->controls, script, options->inputs, diag) &&

@@ -9,7 +9,7 @@ static bool load_dump(BkBoard *board, const BkSetting *dump, BkDiag *diag) {
     int64_t first;
     if (!data || !bk_board_number(board, dump->name, BK_Z80_SPACE - 1, place, &first, diag))
         return false;
-    g_ptr_array_add(board->protected, g_strdup(dump->value));
+    bk_inputs_add(board->inputs, dump->value);
     if ((size_t)first + bk_data_size(data) > BK_Z80_SPACE)
         return bk_error(diag, place, "%zu bytes do not fit at 0x%04" PRIX64 "; check the address",
                         bk_data_size(data), first);
@@ -47,6 +47,5 @@ bool bk_draw_screen(const BkScreenOptions *options, BkDiag *diag) {
     if (!ok)
         return false;
     g_autoptr(BkPicture) picture = bk_video_picture(board->machine->video);
-    return bk_png_write(options->output, picture, (const char *const *)board->protected->pdata,
-                        diag);
+    return bk_png_write(options->output, picture, bk_inputs_paths(board->inputs), diag);
 }
