@@ -41,6 +41,7 @@ struct Cli {
     const CliCommand *command;
     GPtrArray *arguments;
     GHashTable *values; /* option name -> GPtrArray of text, each ended by NULL */
+    GPtrArray *kept;
     BkDiag *diag;
     bool misused, failed;
     /* The progress bar's own. */
@@ -58,13 +59,19 @@ extern const CliOption cli_json_options[], cli_jobs_options[], cli_project_optio
 
 /* NULL if it was not given. */
 const char *cli_argument(const Cli *cli, size_t index);
-/* Owned array of the borrowed arguments after that one, ended by NULL. */
-const char **cli_arguments_after(const Cli *cli, size_t index);
+/* That argument and those after it, then NULL. */
+const char *const *cli_arguments_from(const Cli *cli, size_t index);
 const char *cli_text(const Cli *cli, const char *option);
 /* Every value of a repeated option, then NULL. */
 const char *const *cli_texts(const Cli *cli, const char *option);
 bool cli_flag(const Cli *cli, const char *option);
 int64_t cli_number(const Cli *cli, const char *option, int64_t fallback);
+/* Which of `names` the option gives; the first by default. The list ends with NULL. */
+bool cli_choice(Cli *cli, const char *option, const char *const *names, uint32_t *index);
+/* For when --`needed` is absent: any option of `table` is then wrong usage. */
+bool cli_refuse_without(Cli *cli, const CliOption *table, const char *needed);
+/* Takes `memory`, and frees it when the command ends. Returns it. */
+void *cli_keep(Cli *cli, void *memory);
 /* Reports wrong usage, for exit status 2. Returns false. */
 bool cli_misuse(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
@@ -72,12 +79,14 @@ bool cli_misuse(Cli *cli, const char *format, ...) G_GNUC_PRINTF(2, 3);
 BkWork cli_work(Cli *cli);
 /* From the first argument and cli_project_options. */
 BkProjectOptions cli_project(Cli *cli);
-/* From cli_program_options. `entries` is an array of uint32_t for the program to borrow. */
-bool cli_program(Cli *cli, GArray *entries, BkProgram *program);
+/* From cli_program_options. */
+bool cli_program(Cli *cli, BkProgram *program);
 
 /* The argument as a project, or as a game that `game` describes. */
 BkSubject cli_subject(Cli *cli, size_t index, BkSubject game);
 
+/* "0x0100", or "0x0100..0x01FF". */
+void cli_append_range(GString *out, BkRange range);
 /* Null for a negative one. */
 json_t *cli_json_address(int64_t address);
 /* Text from a game and a newline, with no control character left for a terminal to obey. */

@@ -40,19 +40,18 @@ BkSubject cli_subject(Cli *cli, size_t index, BkSubject game) {
     return subject;
 }
 
-json_t *cli_json_address(int64_t address) {
-    return address < 0 ? json_null() : json_integer(address);
-}
-
-bool cli_program(Cli *cli, GArray *entries, BkProgram *program) {
-    for (const char *const *text = cli_texts(cli, "entry"); *text; text++) {
+bool cli_program(Cli *cli, BkProgram *program) {
+    const char *const *texts = cli_texts(cli, "entry");
+    size_t count = g_strv_length((char **)texts);
+    uint32_t *entries = cli_keep(cli, g_new(uint32_t, count));
+    for (size_t i = 0; i < count; i++) {
         int64_t value = 0;
-        bk_parse_number(*text, &value);
-        g_array_append_val(entries, (uint32_t){(uint32_t)value});
+        bk_parse_number(texts[i], &value);
+        entries[i] = (uint32_t)value;
     }
-    *program = (BkProgram){cli_text(cli, "cpu"), (uint32_t)cli_number(cli, "load", 0),
-                           (const void *)entries->data, entries->len};
-    if (!program->cpu && (entries->len || cli_flag(cli, "load")))
+    *program =
+        (BkProgram){cli_text(cli, "cpu"), (uint32_t)cli_number(cli, "load", 0), entries, count};
+    if (!program->cpu && (count || cli_flag(cli, "load")))
         return cli_misuse(cli, "--load and --entry need --cpu");
     if (program->cpu && cli_flag(cli, "profile"))
         return cli_misuse(cli, "give either --profile or --cpu, not both");

@@ -41,15 +41,12 @@ static int refuse_command(char **words, const char *two_words, bool help) {
     return EXIT_USAGE;
 }
 
-static void free_values(void *values) {
-    g_ptr_array_unref(values);
-}
-
 static int run_command(const CliCommand *command, char **words) {
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) values =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_values);
-    Cli cli = {command, arguments, values, bk_diag_new(), .started = g_get_monotonic_time()};
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    Cli cli = {command, arguments, values, kept, bk_diag_new(), .started = g_get_monotonic_time()};
     bool ok = cli_parse(&cli, words) && command->run(&cli);
     cli_print_messages(&cli);
     bk_diag_free(cli.diag);

@@ -26,18 +26,17 @@ bool cli_pose(Cli *cli, BkPose *pose) {
 
 bool cli_destination(Cli *cli, BkDestination *to) {
     static const char *const formats[] = {
-        [BK_AS_BINARY] = "bin", [BK_AS_C] = "c", [BK_AS_ASSEMBLY] = "asm"};
-    const char *format = cli_flag(cli, "format") ? cli_text(cli, "format") : "bin";
+        [BK_AS_BINARY] = "bin", [BK_AS_C] = "c", [BK_AS_ASSEMBLY] = "asm", NULL};
+    uint32_t format;
+    if (!cli_choice(cli, "format", formats, &format))
+        return false;
     *to = (BkDestination){cli_text(cli, "to"),
                           cli_text(cli, "output"),
                           cli_text(cli, "name"),
-                          BK_AS_BINARY,
+                          (BkDataFormat)format,
                           (uint32_t)cli_number(cli, "first-tile", 0),
                           (uint32_t)cli_number(cli, "first-palette", 0)};
-    for (; to->format < G_N_ELEMENTS(formats); to->format++)
-        if (g_ascii_strcasecmp(format, formats[to->format]) == 0)
-            return true;
-    return cli_misuse(cli, "--format wants bin, c or asm, found '%s'", format);
+    return true;
 }
 
 json_t *cli_conversion_json(const BkConvertSummary *summary) {

@@ -117,11 +117,8 @@ const char *const *cli_texts(const Cli *cli, const char *option) {
     return values ? (const char *const *)values->pdata : none;
 }
 
-const char **cli_arguments_after(const Cli *cli, size_t index) {
-    const char **others = g_new0(const char *, cli->arguments->len + 1);
-    for (size_t i = index + 1; cli_argument(cli, i); i++)
-        others[i - index - 1] = cli_argument(cli, i);
-    return others;
+const char *const *cli_arguments_from(const Cli *cli, size_t index) {
+    return (const char *const *)cli->arguments->pdata + MIN(index, cli->arguments->len);
 }
 
 const char *cli_text(const Cli *cli, const char *option) {
@@ -136,4 +133,28 @@ int64_t cli_number(const Cli *cli, const char *option, int64_t fallback) {
     int64_t value;
     return cli_flag(cli, option) && bk_parse_number(cli_text(cli, option), &value) ? value
                                                                                    : fallback;
+}
+
+bool cli_choice(Cli *cli, const char *option, const char *const *names, uint32_t *index) {
+    const char *given = cli_flag(cli, option) ? cli_text(cli, option) : names[0];
+    g_autoptr(GString) wanted = g_string_new(NULL);
+    for (*index = 0; names[*index]; ++*index) {
+        if (g_ascii_strcasecmp(given, names[*index]) == 0)
+            return true;
+        g_string_append(wanted, !*index ? "" : names[*index + 1] ? ", " : " or ");
+        g_string_append(wanted, names[*index]);
+    }
+    return cli_misuse(cli, "--%s wants %s, found '%s'", option, wanted->str, given);
+}
+
+bool cli_refuse_without(Cli *cli, const CliOption *table, const char *needed) {
+    for (; table->name; table++)
+        if (cli_flag(cli, table->name))
+            return cli_misuse(cli, "--%s needs --%s", table->name, needed);
+    return true;
+}
+
+void *cli_keep(Cli *cli, void *memory) {
+    g_ptr_array_add(cli->kept, memory);
+    return memory;
 }

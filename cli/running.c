@@ -5,13 +5,10 @@ const CliOption cli_source_options[] = {
     {},
 };
 
-bool cli_run_source(Cli *cli, GPtrArray *keep, BkRunSource *source) {
+bool cli_run_source(Cli *cli, BkRunSource *source) {
     *source =
         (BkRunSource){cli_argument(cli, 0), cli_text(cli, "profile"), .project = cli_project(cli)};
-    GArray *entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    bool ok = cli_program(cli, entries, &source->program);
-    cli_keep(keep, g_array_free(entries, FALSE));
-    return ok;
+    return cli_program(cli, &source->program);
 }
 
 bool cli_frames(Cli *cli, const char *option, const char *text, BkRange *frames) {
@@ -25,14 +22,13 @@ bool cli_frames(Cli *cli, const char *option, const char *text, BkRange *frames)
     return true;
 }
 
-bool cli_settings(Cli *cli, const char *option, uint32_t parts, GPtrArray *keep,
-                  BkSettingList *list) {
+bool cli_settings(Cli *cli, const char *option, uint32_t parts, BkSettingList *list) {
     const char *const *texts = cli_texts(cli, option);
     size_t count = g_strv_length((char **)texts);
-    BkSetting *settings = cli_keep(keep, g_new0(BkSetting, count));
+    BkSetting *settings = cli_keep(cli, g_new0(BkSetting, count));
     *list = (BkSettingList){settings, count};
     for (size_t i = 0; i < count; i++) {
-        char *name = cli_keep(keep, g_strdup(texts[i]));
+        char *name = cli_keep(cli, g_strdup(texts[i]));
         char *at = parts & CLI_HAS_FRAMES ? strrchr(name, '@') : NULL;
         settings[i] = (BkSetting){name, NULL, {0, INT64_MAX}};
         if (at && !cli_frames(cli, option, at + 1, &settings[i].frames))
@@ -53,9 +49,9 @@ bool cli_settings(Cli *cli, const char *option, uint32_t parts, GPtrArray *keep,
 
 static const char access_letters[] = "rwx"; /* in the order of BkProbeAccess's bits */
 
-static bool add_probes(Cli *cli, const char *option, bool stops, GPtrArray *keep, GArray *probes) {
+static bool add_probes(Cli *cli, const char *option, bool stops, GArray *probes) {
     for (const char *const *given = cli_texts(cli, option); *given; given++) {
-        char *text = cli_keep(keep, g_strdup(*given)), *condition = strstr(text, " if ");
+        char *text = cli_keep(cli, g_strdup(*given)), *condition = strstr(text, " if ");
         if (condition)
             *condition = '\0';
         char *colon = strrchr(g_strstrip(text), ':');
@@ -73,7 +69,6 @@ static bool add_probes(Cli *cli, const char *option, bool stops, GPtrArray *keep
     return true;
 }
 
-bool cli_probes(Cli *cli, GPtrArray *keep, GArray *probes) {
-    return add_probes(cli, "watch", false, keep, probes) &&
-           add_probes(cli, "break", true, keep, probes);
+bool cli_probes(Cli *cli, GArray *probes) {
+    return add_probes(cli, "watch", false, probes) && add_probes(cli, "break", true, probes);
 }

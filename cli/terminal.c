@@ -88,6 +88,16 @@ void cli_print_line(const char *text) {
     putchar('\n');
 }
 
+void cli_append_range(GString *out, BkRange range) {
+    g_string_append_printf(out, "0x%04" PRIX64, range.first);
+    if (range.last > range.first)
+        g_string_append_printf(out, "..0x%04" PRIX64, range.last);
+}
+
+json_t *cli_json_address(int64_t address) {
+    return address < 0 ? json_null() : json_integer(address);
+}
+
 void cli_print_json(json_t *value) {
     json_dumpf(value, stdout, JSON_INDENT(2));
     putchar('\n');

@@ -63,7 +63,7 @@ static bool list(Cli *cli) {
 
 static bool extract(Cli *cli) {
     BkArchiveOptions archive = archive_at(cli, cli_argument(cli, 0));
-    g_autofree const char **members = cli_arguments_after(cli, 0);
+    const char *const *members = cli_arguments_from(cli, 1);
     BkExtractOptions options = {cli_text(cli, "output"), members, cli_flag(cli, "force")};
     size_t count;
     if (!bk_archive_extract(&archive, &options, &count, cli->diag))
@@ -87,7 +87,7 @@ typedef bool (*Edit)(const BkArchiveOptions *options, const char *const *words, 
 
 static bool edit(Cli *cli, Edit call, bool takes_pairs) {
     BkArchiveOptions archive = archive_at(cli, cli_argument(cli, 0));
-    g_autofree const char **words = cli_arguments_after(cli, 0);
+    const char *const *words = cli_arguments_from(cli, 1);
     if (takes_pairs && g_strv_length((char **)words) % 2)
         return cli_misuse(cli, "each MEMBER needs a NEW file after it");
     return call(&archive, words, cli_text(cli, "output"), cli->diag);

@@ -60,9 +60,8 @@ static void print_item(const BkDifference *item) {
 }
 
 static bool run(Cli *cli) {
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     BkSubject game = {.profile = cli_text(cli, "profile")};
-    if (!cli_program(cli, entries, &game.program))
+    if (!cli_program(cli, &game.program))
         return false;
     BkDiffOptions diff = {cli_subject(cli, 0, game), .node = cli_text(cli, "node"),
                           .full = cli_flag(cli, "full"), .shared = cli_flag(cli, "shared")};

@@ -20,8 +20,7 @@ static bool run(Cli *cli) {
                                         .profile = cli_text(cli, "profile"),
                                         .output = cli_text(cli, "output"),
                                         .ranges_only = cli_flag(cli, "json")};
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    if (!cli_program(cli, entries, &disassemble.program))
+    if (!cli_program(cli, &disassemble.program))
         return false;
     BkDisassembly *result = bk_disassemble(&disassemble, cli->diag);
     if (!result)

@@ -1,6 +1,9 @@
 #include "bunkai/gaiji.h"
 #include "cli.h"
 
+static const char *const formats[] = {
+    [BK_AS_BINARY] = "csv", [BK_AS_C] = "c", [BK_AS_ASSEMBLY] = "asm", NULL};
+
 static const CliOption options[] = {
     {"profile", CLI_TEXT, "NAME-or-FILE", "has the labels and screens; a project has its own"},
     {"node", CLI_TEXT, "NAME", "which of its gaiji fonts, if not the first"},
@@ -58,16 +61,6 @@ static void print_table(const BkGaijiReport *report) {
            report->drawn_slots, report->reserved_slots, report->unused_slots, report->blank_slots);
 }
 
-static bool read_format(Cli *cli, BkDataFormat *format) {
-    static const char *const formats[] = {
-        [BK_AS_BINARY] = "csv", [BK_AS_C] = "c", [BK_AS_ASSEMBLY] = "asm"};
-    const char *given = cli_flag(cli, "format") ? cli_text(cli, "format") : "csv";
-    for (*format = BK_AS_BINARY; *format < G_N_ELEMENTS(formats); ++*format)
-        if (g_ascii_strcasecmp(given, formats[*format]) == 0)
-            return true;
-    return cli_misuse(cli, "--format wants csv, c or asm, found '%s'", given);
-}
-
 static bool read_reserved(Cli *cli, GArray *ranges) {
     for (const char *const *text = cli_texts(cli, "reserve"); *text; text++) {
         BkRange ids;
@@ -92,8 +85,10 @@ static bool run(Cli *cli) {
                             .texts = cli_texts(cli, "text"),
                             .allocate = cli_flag(cli, "free"),
                             .output = cli_text(cli, "output")};
-    if (!read_format(cli, &gaiji.format) || !read_reserved(cli, reserved))
+    uint32_t format;
+    if (!cli_choice(cli, "format", formats, &format) || !read_reserved(cli, reserved))
         return false;
+    gaiji.format = (BkDataFormat)format;
     gaiji.reserved = (const void *)reserved->data;
     gaiji.reserved_count = reserved->len;
     BkGaijiReport *report = bk_gfx_gaiji(&gaiji, cli->diag);

@@ -7,19 +7,18 @@ static const CliOption options[] = {
 };
 
 static bool run(Cli *cli) {
-    g_autoptr(GPtrArray) keep = g_ptr_array_new_with_free_func(g_free);
     size_t count = cli->arguments->len - 1;
-    BkSetting *dumps = cli_keep(keep, g_new0(BkSetting, count));
+    BkSetting *dumps = cli_keep(cli, g_new0(BkSetting, count));
     for (size_t i = 0; i < count; i++) {
-        char *path = cli_keep(keep, g_strdup(cli_argument(cli, i + 1)));
+        char *path = cli_keep(cli, g_strdup(cli_argument(cli, i + 1)));
         char *at = g_file_test(path, G_FILE_TEST_EXISTS) ? NULL : strrchr(path, '@');
         if (at)
             *at = '\0';
         dumps[i] = (BkSetting){at ? at + 1 : "0", path};
     }
     BkScreenOptions screen = {.dumps = {dumps, count}, .output = cli_text(cli, "output")};
-    return cli_run_source(cli, keep, &screen.source) &&
-           cli_settings(cli, "latch", CLI_HAS_VALUE, keep, &screen.latches) &&
+    return cli_run_source(cli, &screen.source) &&
+           cli_settings(cli, "latch", CLI_HAS_VALUE, &screen.latches) &&
            bk_draw_screen(&screen, cli->diag);
 }
 

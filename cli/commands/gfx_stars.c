@@ -78,12 +78,6 @@ static bool convert(Cli *cli, const BkStarOptions *stars) {
     return true;
 }
 
-static const char *first_given(const Cli *cli, const CliOption *table) {
-    while (table->name && !cli_flag(cli, table->name))
-        table++;
-    return table->name;
-}
-
 static bool run(Cli *cli) {
     BkStarOptions stars = {.profile = cli_text(cli, "profile"),
                            .origin = (uint32_t)cli_number(cli, "origin", 0),
@@ -92,9 +86,10 @@ static bool run(Cli *cli) {
         return false;
     if (cli_flag(cli, "to"))
         return convert(cli, &stars);
-    const char *output = cli_text(cli, "output"), *stray = first_given(cli, sheet_options);
-    if (stray || (stray = first_given(cli, cli_destination_options)))
-        return cli_misuse(cli, "--%s needs --to", stray);
+    const char *output = cli_text(cli, "output");
+    if (!cli_refuse_without(cli, sheet_options, "to") ||
+        !cli_refuse_without(cli, cli_destination_options, "to"))
+        return false;
     if (!output && (cli_flag(cli, "frames") || cli_flag(cli, "scale")))
         return cli_misuse(cli, "--frames and --scale need -o FILE.png");
     if (output && !bk_stars_draw(&stars, (uint32_t)cli_number(cli, "frames", 0), output, cli->diag))

@@ -17,9 +17,7 @@ static const CliOption options[] = {
 };
 
 static bool run(Cli *cli) {
-    g_autofree const char **files = g_new0(const char *, cli->arguments->len + 1);
-    for (guint i = 0; i < cli->arguments->len; i++)
-        files[i] = cli_argument(cli, i);
+    const char *const *files = cli_arguments_from(cli, 0);
     BkViewOptions view = {.files = files,
                           .interleave = (uint32_t)cli_number(cli, "interleave", 0),
                           .offset = (uint64_t)cli_number(cli, "offset", 0),

@@ -36,10 +36,9 @@ static const CliOption script_options[] = {
 };
 
 static bool run_script(Cli *cli) {
-    g_autoptr(GPtrArray) keep = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(BkProbe));
     BkRunSource source;
-    if (!cli_run_source(cli, keep, &source) || !cli_probes(cli, keep, probes))
+    if (!cli_run_source(cli, &source) || !cli_probes(cli, probes))
         return false;
     if (!probes->len)
         return cli_misuse(cli, "give at least one --watch or --break");
@@ -62,7 +61,7 @@ static const CliOption import_options[] = {
 };
 
 static bool run_import(Cli *cli) {
-    g_autofree const char **files = cli_arguments_after(cli, 0);
+    const char *const *files = cli_arguments_from(cli, 1);
     BkMameSummary done;
     if (!bk_mame_import(&(BkMameImport){cli_project(cli), files, cli_text(cli, "cpu-tag")}, &done,
                         cli->diag))

@@ -4,7 +4,7 @@
 
 enum { DEFAULT_LOOPS = 2 };
 
-static const char *const formats[] = {"flac", "wav", "ogg", "midi"};
+static const char *const formats[] = {"flac", "wav", "ogg", "midi", NULL};
 
 static const CliOption options[] = {
     {"output", CLI_TEXT, "DIR", "the folder to write to; - sends one track to standard output",
@@ -23,10 +23,11 @@ static bool write_out(void *stream, const uint8_t *bytes, size_t size) {
 }
 
 static bool read_request(Cli *cli, BkMusicExport *request) {
-    const char *format = cli_text(cli, "format"), *fade = cli_text(cli, "fade");
-    while (format && g_ascii_strcasecmp(format, formats[request->format]) != 0)
-        if (++request->format == G_N_ELEMENTS(formats))
-            return cli_misuse(cli, "--format wants flac, wav, ogg or midi, found '%s'", format);
+    uint32_t format;
+    if (!cli_choice(cli, "format", formats, &format))
+        return false;
+    request->format = (BkMusicFormat)format;
+    const char *fade = cli_text(cli, "fade");
     int64_t whole = 0;
     char *rest = NULL;
     if (fade)
@@ -44,7 +45,7 @@ static bool read_request(Cli *cli, BkMusicExport *request) {
 
 static bool run(Cli *cli) {
     const char *output = cli_text(cli, "output");
-    g_autofree const char **tracks = cli_arguments_after(cli, 0);
+    const char *const *tracks = cli_arguments_from(cli, 1);
     BkMusicExport request = {strcmp(output, "-") != 0 ? output : NULL,
                              write_out,
                              stdout,

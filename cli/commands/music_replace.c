@@ -10,7 +10,7 @@ static const CliOption options[] = {
 };
 
 static bool run(Cli *cli) {
-    g_autofree const char **pairs = cli_arguments_after(cli, 0);
+    const char *const *pairs = cli_arguments_from(cli, 1);
     size_t words = g_strv_length((char **)pairs), count = words / 2;
     bool has_loop = cli_flag(cli, "loop-start") || cli_flag(cli, "loop-end");
     if (words % 2)

@@ -34,9 +34,7 @@ static void print_table(const BkPortResult *result) {
         const BkLeftover *left = &result->leftovers[i];
         g_autoptr(GString) text = g_string_new(left->node);
         if (left->range.first >= 0)
-            g_string_append_printf(text, " 0x%04" PRIX64, left->range.first);
-        if (left->range.last > left->range.first)
-            g_string_append_printf(text, "..0x%04" PRIX64, left->range.last);
+            cli_append_range(g_string_append_c(text, ' '), left->range);
         g_string_append_printf(text, " %s %s  # %s", left->fact, left->text, left->reason);
         cli_print_line(text->str);
     }

@@ -101,12 +101,9 @@ static bool present(Cli *cli, BkSweep *sweep, const Printer *matches) {
     bool lists = cli_flag(cli, "where");
     fputs(text + (lists && matches->json), lists && !matches->json ? stderr : stdout);
     bk_free(text);
-    g_autoptr(GPtrArray) inputs = g_ptr_array_copy(cli->arguments, NULL, NULL);
-    g_ptr_array_add(inputs, NULL);
     for (BkSweepFormat format = BK_SWEEP_JSON; format <= BK_SWEEP_SVG; format++) {
         const char *path = cli_text(cli, result_options[format - BK_SWEEP_JSON].name);
-        if (!path ||
-            bk_sweep_write(sweep, format, path, (const char *const *)inputs->pdata, cli->diag))
+        if (!path || bk_sweep_write(sweep, format, path, cli_arguments_from(cli, 0), cli->diag))
             continue;
         /* The summary alone could not be merged. */
         if (format == BK_SWEEP_JSON && !matches->json) {
@@ -145,9 +142,7 @@ static bool sweep(Cli *cli) {
 }
 
 static bool merge(Cli *cli) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_copy(cli->arguments, NULL, NULL);
-    g_ptr_array_add(paths, NULL);
-    return present(cli, bk_sweep_merge((const char *const *)paths->pdata, cli->diag),
+    return present(cli, bk_sweep_merge(cli_arguments_from(cli, 0), cli->diag),
                    &(Printer){cli_flag(cli, "json")});
 }
 

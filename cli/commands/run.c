@@ -34,7 +34,7 @@ static const char *access_verb(BkProbeAccess access) {
     return access == BK_PROBE_READ ? "read" : access == BK_PROBE_WRITE ? "written" : "executed";
 }
 
-static bool read_options(Cli *cli, GPtrArray *keep, GArray *probes, BkRunOptions *run) {
+static bool read_options(Cli *cli, GArray *probes, BkRunOptions *run) {
     *run = (BkRunOptions){.frames =
                               cli_number(cli, "frames", cli_flag(cli, "call") ? 0 : DEFAULT_FRAMES),
                           .inputs = cli_text(cli, "inputs"),
@@ -51,12 +51,12 @@ static bool read_options(Cli *cli, GPtrArray *keep, GArray *probes, BkRunOptions
         return cli_misuse(cli, "--reg and --limit need --call");
     if (traced && !run->trace)
         return cli_misuse(cli, "--trace-frames needs --trace");
-    return cli_run_source(cli, keep, &run->source) && cli_probes(cli, keep, probes) &&
-           cli_settings(cli, "dip", CLI_HAS_VALUE, keep, &run->switches) &&
-           cli_settings(cli, "press", CLI_HAS_FRAMES, keep, &run->buttons) &&
-           cli_settings(cli, "poke", CLI_HAS_VALUE | CLI_HAS_FRAMES, keep, &run->pokes) &&
-           cli_settings(cli, "reg", CLI_HAS_VALUE, keep, &run->registers) &&
-           cli_settings(cli, "dump", CLI_HAS_VALUE, keep, &run->dumps) &&
+    return cli_run_source(cli, &run->source) && cli_probes(cli, probes) &&
+           cli_settings(cli, "dip", CLI_HAS_VALUE, &run->switches) &&
+           cli_settings(cli, "press", CLI_HAS_FRAMES, &run->buttons) &&
+           cli_settings(cli, "poke", CLI_HAS_VALUE | CLI_HAS_FRAMES, &run->pokes) &&
+           cli_settings(cli, "reg", CLI_HAS_VALUE, &run->registers) &&
+           cli_settings(cli, "dump", CLI_HAS_VALUE, &run->dumps) &&
            (!traced || cli_frames(cli, "trace-frames", traced, &run->trace_frames));
 }
 
@@ -176,10 +176,9 @@ static void print_text(Cli *cli, const BkRunResult *result) {
 }
 
 static bool run(Cli *cli) {
-    g_autoptr(GPtrArray) keep = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) probes = g_array_new(FALSE, FALSE, sizeof(BkProbe));
     BkRunOptions settings;
-    if (!read_options(cli, keep, probes, &settings))
+    if (!read_options(cli, probes, &settings))
         return false;
     bool as_json = cli_flag(cli, "json"), started = false;
     settings.probes = (const void *)probes->data;

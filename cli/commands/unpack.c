@@ -21,9 +21,8 @@ static bool run(Cli *cli) {
         return cli_misuse(cli, "give the game once: as GAME with -o, or as --game without");
     if (!output && !bk_is_project(unpack.folder))
         return cli_misuse(cli, "-o DIR is missing, and %s is not a project", unpack.folder);
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     BkUnpackSummary done;
-    if (!cli_program(cli, entries, &unpack.program) || !bk_unpack(&unpack, &done, cli->diag))
+    if (!cli_program(cli, &unpack.program) || !bk_unpack(&unpack, &done, cli->diag))
         return false;
     if (cli_flag(cli, "json"))
         cli_print_json(json_pack("{sIsIsIsIsI}", "nodes", (json_int_t)done.nodes, "written",

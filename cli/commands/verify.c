@@ -68,9 +68,8 @@ static bool run_shift(Cli *cli) {
 static bool run(Cli *cli) {
     if (cli_flag(cli, "shift"))
         return run_shift(cli);
-    for (const CliOption *option = options; option->name; option++)
-        if (cli_flag(cli, option->name))
-            return cli_misuse(cli, "--%s needs --shift", option->name);
+    if (!cli_refuse_without(cli, options, "shift"))
+        return false;
     BkProjectOptions project = cli_project(cli);
     BkProjectState *state = bk_verify(&project, cli->diag);
     if (!state)

@@ -58,9 +58,8 @@ static void print_lines(const char *title, BkXrefLines lines, bool has_runs) {
         g_autoptr(GString) text = g_string_new(NULL);
         if (i == 0 || strcmp(line[-1].node, line->node) != 0)
             printf("%s in %s:\n", title, line->node);
-        g_string_printf(text, "  %-8s 0x%04" PRIX64, line->what, line->range.first);
-        if (line->range.last > line->range.first)
-            g_string_append_printf(text, "..0x%04" PRIX64, line->range.last);
+        g_string_printf(text, "  %-8s ", line->what);
+        cli_append_range(text, line->range);
         g_string_append_printf(text, "  %-20s", line->name);
         if (*line->how)
             g_string_append_printf(text, " %-8s", line->how);
@@ -139,8 +138,7 @@ static bool run(Cli *cli) {
         return cli_misuse(cli, "give one of TARGET, --string, --unused and --graph");
     BkXrefOptions source = {cli_project(cli), cli_text(cli, "profile"),
                             .node = cli_text(cli, "node")};
-    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    if (!cli_program(cli, entries, &source.program))
+    if (!cli_program(cli, &source.program))
         return false;
     BkXref *xref = bk_xref_open(&source, cli->diag);
     cli_print_messages(cli);
