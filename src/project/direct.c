@@ -66,31 +66,3 @@ bool bk_direct_build(BkDirect *direct, BkDiag *diag) {
     /* Whatever is touched has its model already, so nothing asks for the project's files. */
     return bk_project_assemble(&(BkProject){.tree = direct->tree}, false, diag);
 }
-
-bool bk_results_begin(BkResults *results, const BkDirect *direct, BkDiag *diag) {
-    results->stage = bk_stage_new(results->folder);
-    return !bk_path_within(results->folder, direct->game->path) ||
-           bk_error(diag, bk_at(results->folder),
-                    "the output may not lie in the original, %s; choose a folder of its own",
-                    direct->game->path);
-}
-
-bool bk_results_put(const BkResults *results, const BkDirect *direct, const char *name,
-                    BkData *data, BkDiag *diag) {
-    g_autofree char *path = g_build_filename(results->folder, name, NULL);
-    bool exists = bk_path_exists(path);
-    if (strchr(name, '/') || exists) {
-        if (bk_path_within(path, direct->game->path))
-            return bk_error(diag, bk_at(path), "this lies in the original; choose another output");
-    }
-    if (exists) {
-        g_autoptr(BkData) present = bk_disk_read(path, diag);
-        if (!present || bk_data_equal(present, data))
-            return present != NULL;
-        if (!results->force)
-            return bk_error(diag, bk_at(path),
-                            "a different file is here already, which may hold an edit; move it "
-                            "away, or add --force to replace it");
-    }
-    return bk_stage_put(results->stage, name, data, BK_REPRODUCIBLE, diag);
-}

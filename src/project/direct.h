@@ -1,7 +1,6 @@
 /* A tree without a project folder, for commands that go straight from a game to their result. */
 #pragma once
 
-#include "files/stage.h"
 #include "project/tree.h"
 
 typedef struct BkDirect {
@@ -22,18 +21,5 @@ void bk_direct_set_option(BkDirect *direct, BkNode *node, const char *key,
 void bk_direct_edit(BkNode *node, void *model);
 /* Encodes and checks the edits, setting `built` on what changed. */
 bool bk_direct_build(BkDirect *direct, BkDiag *diag);
-
-/* A folder of results, in which a user may since have edited some. */
-typedef struct BkResults {
-    const char *folder;
-    bool force; /* replace files that differ */
-    BkStage *stage;
-} BkResults;
-
-/* Refuses a folder that lies in the game. Free `stage` afterwards, whatever the result. */
-bool bk_results_begin(BkResults *results, const BkDirect *direct, BkDiag *diag);
-/* Safe to call from several threads. */
-bool bk_results_put(const BkResults *results, const BkDirect *direct, const char *name,
-                    BkData *data, BkDiag *diag);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkDirect, bk_direct_free)

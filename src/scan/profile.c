@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "files/disk.h"
 #include "project/match.h"
+#include "project/results.h"
 #include "scan/survey.h"
 
 enum { MOST_PARTS = 2000, MOST_REMARKS = 40, LONGEST_STRING = 0x4000, WIDEST_GAP = 32 };
@@ -257,10 +258,9 @@ static void free_string(void *string) {
     g_string_free(string, TRUE);
 }
 
-static bool put_text(const BkResults *results, const BkDirect *direct, const char *name,
-                     const GString *text, BkDiag *diag) {
+static bool put_text(BkResults *results, const char *name, const GString *text, BkDiag *diag) {
     g_autoptr(BkData) data = bk_data_copy(bk_span_of_text(text->str));
-    return bk_results_put(results, direct, name, data, diag);
+    return bk_results_put(results, name, data, diag);
 }
 
 bool bk_write_scanned_profile(const BkDirect *direct, const GPtrArray *surveys,
@@ -281,14 +281,11 @@ bool bk_write_scanned_profile(const BkDirect *direct, const GPtrArray *surveys,
         g_string_prepend(files, files->len ? "files:\n" : ""),
         "# Guesses by `bunkai scan`. Correct them; `bunkai profiles --keys` lists all keys.\n"
         "checked: false\n");
-    BkResults results = {folder, options->force};
-    bool ok =
-        bk_results_begin(&results, direct, diag) && put_text(&results, direct, name, files, diag);
+    g_autoptr(BkResults) results = bk_results_new(folder, options->force, direct->game, diag);
+    bool ok = results && put_text(results, name, files, diag);
     GHashTableIter each;
     g_hash_table_iter_init(&each, tables);
     for (void *table, *text; ok && g_hash_table_iter_next(&each, &table, &text);)
-        ok = put_text(&results, direct, table, text, diag);
-    ok = ok && bk_stage_commit(results.stage, diag);
-    bk_stage_free(results.stage);
-    return ok;
+        ok = put_text(results, table, text, diag);
+    return ok && bk_results_commit(results, diag);
 }

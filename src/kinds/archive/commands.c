@@ -4,10 +4,12 @@
 #include "bunkai/archive.h"
 #include "files/disk.h"
 #include "files/names.h"
+#include "files/stage.h"
 #include "files/text.h"
 #include "kinds/archive/archive.h"
 #include "kinds/disk/disk.h"
 #include "project/match.h"
+#include "project/results.h"
 
 bool bk_archive_supply_names(BkDirect *direct, const char *path, BkDiag *diag) {
     g_autofree char *text = path ? bk_text_read(path, NULL, diag) : NULL;
@@ -142,8 +144,7 @@ static bool choose_members(const BkNode *node, const char *const *patterns, GPtr
 }
 
 typedef struct Extraction {
-    const BkDirect *direct;
-    BkResults results;
+    BkResults *results;
     GPtrArray *members;
 } Extraction;
 
@@ -154,7 +155,7 @@ static bool extract_member(void *user, size_t index, BkDiag *diag) {
     g_autoptr(BkData) data = bk_disk_of(node)
                                  ? node->kind->extract(node, member, diag)
                                  : bk_archive_unpack_member(node->model, member->index, diag);
-    return data && bk_results_put(&job->results, job->direct, member->name, data, diag);
+    return data && bk_results_put(job->results, member->name, data, diag);
 }
 
 bool bk_archive_extract(const BkArchiveOptions *options, const BkExtractOptions *extract,
@@ -163,15 +164,14 @@ bool bk_archive_extract(const BkArchiveOptions *options, const BkExtractOptions 
     g_autoptr(GPtrArray) members = g_ptr_array_new();
     if (!direct || !choose_members(only_node(direct), extract->members, members, diag))
         return false;
-    Extraction job = {direct, {extract->folder, extract->force}, members};
-    bool ok =
-        bk_results_begin(&job.results, direct, diag) &&
-        bk_parallel_for(&options->work, "extracting", members->len, extract_member, &job, diag) &&
-        bk_stage_commit(job.results.stage, diag);
-    bk_stage_free(job.results.stage);
     if (count)
         *count = members->len;
-    return ok;
+    g_autoptr(BkResults) results =
+        bk_results_new(extract->folder, extract->force, direct->game, diag);
+    return results &&
+           bk_parallel_for(&options->work, "extracting", members->len, extract_member,
+                           &(Extraction){results, members}, diag) &&
+           bk_results_commit(results, diag);
 }
 
 /* The member itself is not decoded: only its stored bytes are replaced, so they may be damaged. */

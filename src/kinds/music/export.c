@@ -1,5 +1,6 @@
 #include "files/names.h"
 #include "kinds/music/album.h"
+#include "project/results.h"
 
 #include <math.h>
 
@@ -8,7 +9,7 @@ static const char *const extensions[] = {".flac", ".wav", ".ogg", ".mid"};
 typedef struct Export {
     const BkAlbum *album;
     const BkMusicExport *request;
-    BkResults results;
+    BkResults *results;       /* NULL for a stream */
     GPtrArray *songs, *stems; /* the stems are distinct, safe file names */
     BkWork work_each;
 } Export;
@@ -31,7 +32,7 @@ static bool deliver(const Export *job, size_t index, const char *infix, BkData *
     g_autofree char *name =
         g_strconcat(job->stems->pdata[index], infix,
                     extensions[song->midi ? BK_MUSIC_MIDI : job->request->format], NULL);
-    return bk_results_put(&job->results, job->album->direct, name, owned, diag);
+    return bk_results_put(job->results, name, owned, diag);
 }
 
 static BkData *encode(const Export *job, const BkSound *sound, BkRepeat repeat, const BkTags *tags,
@@ -144,7 +145,7 @@ bool bk_music_export(const BkMusicOptions *options, const BkMusicExport *request
     g_autoptr(BkAlbum) album = check_request(request, diag) ? bk_album_open(options, diag) : NULL;
     g_autoptr(GPtrArray) songs = g_ptr_array_new();
     g_autoptr(GPtrArray) stems = g_ptr_array_new_with_free_func(g_free);
-    Export job = {album, request, {request->folder, request->force}, songs, stems};
+    Export job = {album, request, NULL, songs, stems};
     if (!album || !choose_songs(&job, diag))
         return false;
     if (count)
@@ -157,9 +158,9 @@ bool bk_music_export(const BkMusicOptions *options, const BkMusicExport *request
                    : bk_error(diag, bk_at(options->game),
                               "a stream takes one track, found %u; name the one to play",
                               songs->len);
-    bool ok = bk_results_begin(&job.results, album->direct, diag) &&
-              bk_parallel_for(&options->work, "exporting", songs->len, export_song, &job, diag) &&
-              bk_stage_commit(job.results.stage, diag);
-    bk_stage_free(job.results.stage);
-    return ok;
+    g_autoptr(BkResults) results = job.results =
+        bk_results_new(request->folder, request->force, album->direct->game, diag);
+    return results &&
+           bk_parallel_for(&options->work, "exporting", songs->len, export_song, &job, diag) &&
+           bk_results_commit(results, diag);
 }

@@ -1,6 +1,7 @@
 #include "files/disk.h"
 #include "kinds/archive/archive.h"
 #include "kinds/music/album.h"
+#include "project/results.h"
 
 static BkLoop choose_loop(const BkTrack *original, const BkMusicReplacement *wanted,
                           const BkAudioInfo *info, BkDiag *diag) {
@@ -78,14 +79,14 @@ static bool replace_song(const BkAlbum *album, const BkMusicReplacement *wanted,
                        : replace_track(found->node, file, wanted, diag);
 }
 
-static bool write_game(const BkDirect *direct, const BkResults *results, BkDiag *diag) {
+static bool write_game(const BkDirect *direct, BkResults *results, BkDiag *diag) {
     bool ok = true;
     for (guint i = 0; i < direct->tree->root->children->len; i++) {
         BkNode *node = bk_node_child(direct->tree->root, i);
-        ok &= !node->file || bk_results_put(results, direct, node->file->stored_name,
-                                            bk_node_output(node, diag), diag);
+        ok &= !node->file ||
+              bk_results_put(results, node->file->stored_name, bk_node_output(node, diag), diag);
     }
-    return ok && bk_stage_commit(results->stage, diag);
+    return ok && bk_results_commit(results, diag);
 }
 
 bool bk_music_replace(const BkMusicOptions *options, const BkMusicReplacement *replacements,
@@ -93,11 +94,9 @@ bool bk_music_replace(const BkMusicOptions *options, const BkMusicReplacement *r
     g_autoptr(BkAlbum) album = bk_album_open(options, diag);
     if (!album)
         return false;
-    BkResults results = {folder, force};
-    bool ok = bk_results_begin(&results, album->direct, diag);
+    g_autoptr(BkResults) results = bk_results_new(folder, force, album->direct->game, diag);
+    bool ok = results != NULL;
     for (size_t i = 0; i < count; i++)
         ok &= replace_song(album, &replacements[i], diag);
-    ok = ok && bk_direct_build(album->direct, diag) && write_game(album->direct, &results, diag);
-    bk_stage_free(results.stage);
-    return ok;
+    return ok && bk_direct_build(album->direct, diag) && write_game(album->direct, results, diag);
 }
