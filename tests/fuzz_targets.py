@@ -1,6 +1,7 @@
 """What is fuzzed, and from which samples. tests/fuzz/fuzz.h explains the kinds of harness."""
 
 import os
+import re
 import shutil
 import struct
 from dataclasses import dataclass
@@ -10,10 +11,15 @@ from typing import Callable
 import clocktower
 import pc98
 from PIL import Image
+from po import translate
 from support import BUNKAI, DATA, ROOT, bunkai, run, write
+from test_executables import DOS_STRINGS
+from test_scan import POINTERS, TEXTS
 from test_scripts import msg
 from test_tfpk import make as make_tfpk
 from touhou import SAMPLES, members_of
+from x86_programs import Borland, c_source, clang, fasm, msvc_source
+from z80 import CBIOS
 
 CASES = DATA / "fuzz"
 # GLib still aborts when memory is refused.
@@ -76,14 +82,12 @@ def loose_music():
             path.unlink()
 
 
-def archives(*formats):
-    def make():
-        write("in/a.txt", b"abcabcabcabc" * 4)
-        write("in/b.bin", bytes(40))
-        for profile in formats:
-            bunkai("archive", "create", "in", "-o", f"{profile}.dat", "--profile", profile)
-        write("a.dat", b"?")
-    return make
+def archives():
+    write("in/a.txt", b"abcabcabcabc" * 4)
+    write("in/b.bin", bytes(40))
+    for profile in "th01 th02 th03 th06 th07 th08 th10 th14 th075 th105 megamari th175".split():
+        bunkai("archive", "create", "in", "-o", f"{profile}.dat", "--profile", profile)
+    write("a.dat", b"?")
 
 
 def tfpk():
@@ -159,6 +163,85 @@ def tombo():
     write("inputs.txt", "0..1 coin1 # pay\n1 left fire\n")
 
 
+def board():
+    tombo()
+    write("board.yaml", (ROOT / "profiles/boards/vulgus-machine.yaml").read_text("utf-8"))
+    write("roms.yaml", (ROOT / "profiles/boards/vulgus.yaml").read_text("utf-8").replace("boards/vulgus-machine", "board.yaml"))
+    write("game.yaml", (ROOT / "profiles/vulgus.yaml").read_text("utf-8")
+          .replace("  - boards/vulgus-planets\n", "").replace("boards/vulgus", "roms.yaml"))
+
+
+def conversion():
+    Image.linear_gradient("L").resize((16, 16)).quantize(3).save("a.png")
+    for name, keys in re.findall(r"(?m)^([\w-]+):\n((?: .*\n)+)", (ROOT / "src/gfx/targets.yaml").read_text("utf-8")):
+        write(f"{name}.yaml", keys)
+
+
+def dos_programs():
+    fasm("A.EXE", DOS_STRINGS)
+    fasm("B.EXE", Borland(1, 4).source())
+    fasm("A.COM", """org 0x100
+        mov dx,greeting
+        mov ah,9
+        int 0x21
+        cmp bx,1
+        ja done
+        add bx,bx
+        jmp word [cs:bx+table]
+        done: mov si,[bx+names]
+        int 0x20
+        table dw done,0x100
+        names dw greeting,other
+        greeting db 'ソフトを終了します',13,10,'$'
+        other db 'Press a key',0""")
+
+
+def windows_programs():
+    fasm("a.exe", msvc_source(3, 4))
+    fasm("fixed.exe", msvc_source(1, 4, relocations=False))
+    clang("linked.exe", c_source(1, 8), "-O2", link=["/export:f1"])
+    fasm("imports.exe", """format PE
+        section '.text' code readable executable
+        push wide
+        call [leave_now]
+        wide du 'Wide text',0
+        data import
+        dd 0,0,0,rva library,rva leave_now,5 dup 0
+        end data
+        leave_now dd rva function,0x80000001,0
+        library db 'KERNEL32.DLL',0
+        function db 0,0,'ExitProcess',0""")
+
+
+def dos_project():
+    fasm("A.EXE", DOS_STRINGS)
+    spare = Path("A.EXE").read_bytes().index(b"FREE")
+    write("game.yaml", "files: {A.EXE: {kind: mz, parts: {spare: {kind: free, at: %d..%d}}}}" % (spare, spare + 63))
+    bunkai("unpack", "A.EXE", "-o", "work", "--profile", "game.yaml")
+    translate({"東方夢時空": "Phantasmagoria of Dim.Dream", "Score: 0": "Stand: 0"})
+
+
+def unknown_files():
+    small()
+    for number, strings in enumerate(TEXTS.values()):
+        write(f"text-{number}.bin", b"".join(strings))
+    strings = TEXTS["ascii"] * 2
+    starts = [0x8100 + len(b"".join(strings[:i])) for i in range(len(strings))]
+    for number, store in enumerate(POINTERS.values()):
+        size = len(store(0x8E00, 0x8400))
+        table = b"".join(store(to + 0x500, 0x8500 + i * size) for i, to in enumerate(starts))
+        write(f"table-{number}.bin", table.ljust(0x100, b"\xff") + b"".join(strings))
+    write("near.bin", b"".join(struct.pack("<H", to - 0x8000) for to in starts).ljust(0x100, b"\xff") + b"".join(strings))
+    write("rom.bin", CBIOS.read_bytes()[:4096])
+
+
+def revisions(sample, old, new):
+    def make():
+        sample()
+        shutil.copytree(old, new) if Path(old).is_dir() else shutil.copy(old, new)
+    return make
+
+
 @dataclass
 class Target:
     sample: Callable[[], object]  # writes what the harness needs into the current folder
@@ -189,6 +272,17 @@ def edit(sample, file, command="verify work --jobs 1", more=""):
 
 
 TARGETS = {
+    "mz": recognised(dos_programs, "A.EXE", "B.EXE"),
+    "com": recognised(dos_programs, "A.COM"),
+    "pe": recognised(windows_programs, "a.exe", "??*.exe"),
+    "scan": Target(unknown_files, "scan unknown.bin", "*.bin game/*"),
+    "diff": edit(revisions(small, "game", "new"), "new/game.bin", "diff game new --profile tests/data/small/game.yaml --full --jobs 1"),
+    "diff-x86": edit(revisions(dos_programs, "B.EXE", "NEW.EXE"), "NEW.EXE", "diff B.EXE NEW.EXE --full --jobs 1", "A.EXE"),
+    "diff-script": edit(revisions(clock_tower, "game", "new"), "new/CT.ADO", "diff game new --profile clocktower --jobs 1"),
+    "x86-listing": edit(dos_project, "work/files/A.EXE.asm"),
+    "x86-strings": edit(dos_project, "work/translation.po"),
+    "board": edit(board, "board.yaml", "run tombo --profile game.yaml --frames 2 --snapshot a.png --jobs 1"),
+    "conversion": edit(conversion, "neogeo.yaml", "gfx convert a.png --to neogeo.yaml -o out", "*.yaml"),
     "yaml": parser("yaml", nothing, "profiles/sky.yaml", "profiles/th0?.yaml", "tests/data/small/*.yaml"),
     "po": parser("po", small, "work/translation.po"),
     "csv": parser("csv", small, "work/files/game.bin/enemies.csv"),
@@ -207,9 +301,7 @@ TARGETS = {
     "kerning": parser("kerning", kerning, "gpos"),
     "mame-trace": Target(mame, "mame a.log", "a.log"),
     "mame-comments": Target(mame, "mame a.cmt", "a.cmt"),
-    "pc98-archive": Target(archives("th01", "th02", "th03"), "game a.dat a.dat", "th*.dat"),
-    "pbg-archive": Target(archives("th06", "th07", "th08", "th10", "th14"), "game a.dat a.dat", "th*.dat"),
-    "twilight-archive": Target(archives("th075", "th105", "megamari", "th175"), "game a.dat a.dat", "??*.dat"),
+    "archive": Target(archives, "game a.dat a.dat", "??*.dat"),
     "tfpk": recognised(tfpk, "0.pak", "1.pak"),
     "disk": recognised(disks, "a.img", "a.?di", "a.nhd"),
     "bfnt": recognised(nothing, "tests/data/pc98/sprites.bft", "tests/data/pc98/gaiji.bft"),

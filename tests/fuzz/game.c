@@ -1,4 +1,5 @@
 /* What `unpack` and `verify` do, in memory. */
+#include "bunkai/scan.h"
 #include "fuzz.h"
 #include "project/catalogue.h"
 #include "project/direct.h"
@@ -39,4 +40,17 @@ void fuzz_game(const char *path, const char *file, const char *profile, BkData *
         if (g_str_has_suffix(message->text, "please report it"))
             g_error("%s: %s", message->where, message->text);
     }
+}
+
+void fuzz_scan(const char *path, BkData *input, BkDiag *diag) {
+    BkScanOptions options = {path, .profile_out = "found.yaml", .force = true, .work = {.jobs = 1}};
+    BkScanResult *result = bk_scan(&options, diag);
+    if (!result)
+        return;
+    bk_scan_result_free(result);
+    bk_scan_result_free(bk_scan(&(BkScanOptions){path, "the", .work = options.work}, diag));
+    fuzz_game(path, path, options.profile_out, input, diag);
+    for (size_t i = 0; bk_diag_errors(diag) && i < bk_diag_count(diag); i++)
+        g_printerr("%s: %s\n", bk_diag_get(diag, i)->where, bk_diag_get(diag, i)->text);
+    g_assert_cmpuint(bk_diag_errors(diag), ==, 0);
 }

@@ -19,7 +19,9 @@ int LLVMFuzzerInitialize([[maybe_unused]] int *argc, char ***argv) {
     return 0;
 }
 
+/* Without the removal, GLib 2.74 would leave the end of a longer file. */
 static void save(const char *path, const uint8_t *bytes, size_t size) {
+    remove(path);
     g_assert_true(g_file_set_contents_full(path, (const char *)bytes, (gssize)size,
                                            G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
@@ -36,6 +38,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     } else if (strcmp(words[0], "mame") == 0) {
         save(words[1], bytes, size);
         fuzz_mame(words[1], diag);
+    } else if (strcmp(words[0], "scan") == 0) {
+        save(words[1], bytes, size);
+        fuzz_scan(words[1], input, diag);
     } else {
         save(words[1], bytes, size);
         g_assert_cmpint(cli_dispatch(words + 2), !=, 2);
