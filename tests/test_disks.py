@@ -60,7 +60,7 @@ def test_files_grow_shrink_come_and_go(name, cylinders, bits):
     new = {f"DEEP/N{i}.TXT": noise(i * 100) for i in range(40)} | {"NEW/INNER/X": b"x", "F6.BIN": b"again"}
     for path, contents in (edits | new).items():
         write(folder / path, contents)
-    lines = [f"add {path}" for path in new] + ["Remove  deep\\deep\\*", "remove f6.bin", "remove ALONGN~1.TEX"]
+    lines = [f"add {path}" for path in new] + ["Remove  deep\\deep\\*", 'remove "\\f6.bin"', "remove ALONGN~1.TEX"]
     write(f"{folder}.changes.txt", "\r\n".join(lines).encode("utf-16"))
     bunkai("build", "work", "-o", "out")
     kept = {path: contents for path, contents in wanted.items() if not path.startswith(("DEEP/DEEP", "A long"))}

@@ -42,7 +42,11 @@ bool bk_write_hex(GByteArray *out, const char *hex) {
             hex++;
             continue;
         }
-        if (!g_ascii_isxdigit(hex[0]) || !g_ascii_isxdigit(hex[1]))
+        /* A longer number would leave its byte order open. */
+        size_t prefix = *hex == '$' ? 1 : g_ascii_strncasecmp(hex, "0x", 2) == 0 ? 2 : 0;
+        hex += prefix;
+        if (!g_ascii_isxdigit(hex[0]) || !g_ascii_isxdigit(hex[1]) ||
+            (prefix && g_ascii_isxdigit(hex[2])))
             return false;
         int value = g_ascii_xdigit_value(hex[0]) * 16 + g_ascii_xdigit_value(hex[1]);
         bk_write_fill(out, (uint8_t)value, 1);

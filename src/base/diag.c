@@ -1,5 +1,7 @@
 #include "base/diag.h"
 
+#include "base/lookalike.h"
+
 enum { MAX_MESSAGES = 10000 };
 
 struct BkDiag {
@@ -58,6 +60,19 @@ static char *printable(char *owned) {
     return text;
 }
 
+/* Takes `text`. What it quotes may look right only because the wrong character cannot be seen. */
+static char *name_hidden_character(char *text) {
+    const char *at = text;
+    while (*at && !bk_is_hidden_character(g_utf8_get_char(at)))
+        at = g_utf8_next_char(at);
+    if (!*at || strstr(text, "U+"))
+        return text;
+    g_autofree char *plain = text;
+    const char *advice = bk_lookalike_advice(g_utf8_get_char(at));
+    return g_strdup_printf("%s (this holds U+%04X, %.*s)", plain, g_utf8_get_char(at),
+                           (int)strcspn(advice, ";"), advice);
+}
+
 G_GNUC_PRINTF(4, 0)
 static void add(BkDiag *diag, BkSeverity severity, BkPlace place, const char *format,
                 va_list arguments) {
@@ -66,8 +81,9 @@ static void add(BkDiag *diag, BkSeverity severity, BkPlace place, const char *fo
     diag->errors += severity == BK_ERROR;
     if (diag->messages->len >= MAX_MESSAGES)
         return;
+    char *text = printable(g_strdup_vprintf(format, arguments));
     BkMessage message = {severity, printable(bk_place_text(place)),
-                         printable(g_strdup_vprintf(format, arguments))};
+                         place.line ? name_hidden_character(text) : text};
     g_array_append_val(diag->messages, message);
 }
 

@@ -1,5 +1,6 @@
 #include "base/lexer.h"
 
+#include "base/lookalike.h"
 #include "base/number.h"
 
 #include <string.h>
@@ -26,16 +27,9 @@ bool bk_lex_wanted(BkLexer *lexer, const char *what) {
 
 static void refuse_character(BkLexer *lexer, const char *at) {
     gunichar c = g_utf8_get_char_validated(at, -1);
-    const char *name = "a character that only strings and comments may hold";
-    if (c == 0xA0 || c == 0x202F)
-        name = "a no-break space; type a plain space";
-    else if (c == 0x3000)
-        name = "a full-width space; type a plain space";
-    else if (c >= 0x2018 && c <= 0x201F)
-        name = "a curly quote; type a straight one";
-    else if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212)
-        name = "a dash; type a plain minus";
-    bk_lex_fail(lexer, "found U+%04X, %s", c, name);
+    const char *advice = bk_lookalike_advice(c);
+    bk_lex_fail(lexer, "found U+%04X, %s", c,
+                advice ? advice : "a character that only strings and comments may hold");
 }
 
 static const char *skip_string(const char *at) {

@@ -88,11 +88,23 @@ static bool read_parameters(char *text, BkTableEntry *entry, BkPlace place, BkDi
 
 static bool is_ignored(const char *line) {
     bool has_value = strchr(line, '=') != NULL;
-    return !line[strspn(line, " \t")] || strchr("#([{", *line) || g_str_has_prefix(line, "//") ||
+    return !*line || strchr("#;([{", *line) || g_str_has_prefix(line, "//") ||
            (!has_value && (strchr("!@", *line) || g_str_has_prefix(line, "/<")));
 }
 
+/* Spaces are part of the text, except one that mirrors a space before the equals sign. Tabs at the
+ * end are a spreadsheet's empty columns. */
+static char *text_after(BkArena *arena, const char *equals) {
+    const char *text = equals + 1;
+    text += equals[-1] == ' ' && text[0] == ' ' && text[1];
+    size_t length = strlen(text);
+    while (length > 1 && text[length - 1] == '\t')
+        length--;
+    return bk_arena_text(arena, text, length);
+}
+
 static bool parse_line(BkTable *table, char *line, BkPlace place, BkDiag *diag) {
+    line += strspn(line, " \t");
     if (is_ignored(line))
         return true;
     char mark = strchr("/*$!", *line) ? *line++ : '\0';
@@ -106,7 +118,7 @@ static bool parse_line(BkTable *table, char *line, BkPlace place, BkDiag *diag) 
                         "wanted 1 to %d whole bytes in hex and then =, as in 41=A, found '%.40s'%s",
                         BK_TABLE_MAX_CODE, line,
                         *line == '%' ? "; codes measured in bits are not supported" : "");
-    char *text = bk_arena_printf(table->arena, "%s", equals ? equals + 1 : "");
+    char *text = equals ? text_after(table->arena, equals) : bk_arena_text(table->arena, "", 0);
     if (strlen(text) > MAX_TEXT)
         return bk_error(diag, place, "an entry's text may have %d bytes at most", MAX_TEXT);
     BkTableEntry *entry = bk_arena_alloc(table->arena, sizeof *entry);
@@ -131,6 +143,8 @@ BkTable *bk_table_parse(const char *text, const char *name, BkDiag *diag) {
     bool ok = true;
     for (uint32_t i = 0; lines[i]; i++)
         ok &= parse_line(table, lines[i], bk_at_line(name, i + 1), diag);
+    if (ok && g_hash_table_size(table->by_code) == 0)
+        bk_warn(diag, bk_at(name), "this has no line such as 41=A, so all text is shown as bytes");
     if (!ok)
         g_clear_pointer(&table, bk_table_free);
     return table;

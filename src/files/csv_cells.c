@@ -44,6 +44,7 @@ static const char *diagnose(const char *cell) {
         {"^\\s*$", "the cell is empty"},
         {"^\\s*[-+]?[\\d.,]+e[-+]?\\d+\\s*$", "this has an exponent; write all the digits, and "
                                               "start hex with 0x"},
+        {"[\\x{FF10}-\\x{FF19}]", "these are full-width digits; type plain ones"},
         {"\\p{Sc}", "this looks like currency; format the column as text, and start hex with 0x"},
         {"\\d[/:-]\\w|\\w[/-]\\d|\\d\\.\\d+\\.",
          "this looks like a date or time; format the column "

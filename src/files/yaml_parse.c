@@ -1,8 +1,13 @@
 /* libyaml's events into a tree, refusing what it accepts but nobody means. */
 #include "files/yaml.h"
 
+#include "base/lexer.h"
+#include "base/lookalike.h"
+
 #include <string.h>
 #include <yaml.h>
+
+#define ESCAPE_ADVICE "a backslash in double quotes starts an escape: use single quotes"
 
 enum { MAX_DEPTH = 64, MAX_VALUES = 2000000 };
 
@@ -26,16 +31,32 @@ static BkPlace here(const Parser *parser) {
     return bk_at_line(parser->name, (uint32_t)parser->event.start_mark.line + 1);
 }
 
-static const char *syntax_advice(const Parser *parser) {
-    const char *problem = parser->yaml.problem;
+static const char *find_line(const Parser *parser, size_t number) {
     const char *line = parser->text;
-    for (size_t i = 0; i < parser->yaml.problem_mark.line && strchr(line, '\n'); i++)
+    for (size_t i = 1; i < number && strchr(line, '\n'); i++)
         line = strchr(line, '\n') + 1;
+    return line;
+}
+
+/* Reports a slip in the indentation or key of a line. False if it has none. */
+static bool report_slip(const Parser *parser, size_t number) {
+    const char *line = find_line(parser, number);
+    BkPlace place = bk_at_line(parser->name, (uint32_t)number);
     if (line[strspn(line, " ")] == '\t')
-        return "indent with spaces, not tabs";
-    if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
-        return "a backslash in double quotes starts an escape: use single quotes";
-    return "check the indentation, and put quotes round text that holds : # [ ] { } , * or &";
+        return !bk_error(parser->diag, place, "indent with spaces, not tabs");
+    const char *rest = line + strspn(line, " -");
+    size_t length = 0;
+    while (bk_is_name_character(rest[length]))
+        length++;
+    bool has_colon = length && rest[length] == ':';
+    gunichar next = g_utf8_get_char(rest + length + has_colon);
+    if (bk_lookalike_advice(next))
+        return !bk_error(parser->diag, place, "found U+%04X, %s", next, bk_lookalike_advice(next));
+    if (length &&
+        (has_colon ? g_unichar_isgraph(next) : rest[length + strspn(rest + length, " ")] == '='))
+        return !bk_error(parser->diag, place, "wanted a colon and a space after the key '%.*s'",
+                         (int)MIN(length, 40), rest);
+    return false;
 }
 
 static bool advance(Parser *parser) {
@@ -45,8 +66,16 @@ static bool advance(Parser *parser) {
     size_t line = parser->yaml.problem_mark.line + 1;
     for (size_t i = 0; parser->yaml.error == YAML_READER_ERROR && i < parser->yaml.problem_offset;)
         line += parser->text[i++] == '\n';
-    return bk_error(parser->diag, bk_at_line(parser->name, (uint32_t)line), "%s; %s",
-                    parser->yaml.problem, syntax_advice(parser));
+    const char *problem = parser->yaml.problem;
+    bool is_escape = strstr(problem, "escape") || strstr(problem, "hexdecimal");
+    /* A key that is not recognised as one is only noticed on the line after it. */
+    if (!is_escape && (report_slip(parser, line) || report_slip(parser, MAX(line - 1, 1))))
+        return false;
+    return bk_error(
+        parser->diag, bk_at_line(parser->name, (uint32_t)line), "%s; %s", problem,
+        is_escape ? ESCAPE_ADVICE
+                  : "check the indentation, and put quotes round text that holds : # [ ] { } , * "
+                    "or &");
 }
 
 static BkYaml *parse_value(Parser *parser, uint32_t depth);
@@ -62,6 +91,10 @@ static void complain_if_empty(Parser *parser, const BkYaml *value) {
     if (value->type != BK_YAML_SCALAR || value->text)
         return;
     parser->failed = true;
+    if (value->key && strchr(value->key, ':')) {
+        bk_error(parser->diag, value->place, "wanted a space after the colon in '%s'", value->key);
+        return;
+    }
     bk_error(
         parser->diag, value->place,
         "'%s' has no value; note that # starts a comment and & an anchor, so write hex as 0x1F",
@@ -125,12 +158,22 @@ static bool parse_alias(Parser *parser, BkYaml *node) {
     return true;
 }
 
+/* A drive or a file's name, in which a backslash has become a control character. */
+static bool is_mangled_path(const char *text) {
+    return strpbrk(text, "\a\b\t\n\v\f\r\x1B") &&
+           g_regex_match_simple(
+               "^([A-Za-z]:[\\a-\\r\\e]\\w|[^ ]{1,260}[\\a-\\r\\e][^ ]{0,260}\\.\\w{2,4}$)", text,
+               0, 0);
+}
+
 /* Leaves `text` NULL for a value that is absent. */
 static bool parse_scalar(Parser *parser, BkYaml *node) {
     const char *text = (const char *)parser->event.data.scalar.value;
     size_t length = parser->event.data.scalar.length;
     if (strlen(text) != length)
         return bk_error(parser->diag, here(parser), "text may not hold a zero byte");
+    if (parser->event.data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE && is_mangled_path(text))
+        return bk_error(parser->diag, here(parser), "this looks like a path, and " ESCAPE_ADVICE);
     bool plain = parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     if (!plain || (length && strcmp(text, "~") != 0 && strcmp(text, "null") != 0))
         node->text = bk_arena_text(parser->arena, text, length);

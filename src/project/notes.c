@@ -57,6 +57,16 @@ static bool is_blank(const char *line) {
     return !*line || *line == '#';
 }
 
+/* Listings show addresses in hex with no prefix, as ;@8003, and so they get copied. */
+static void warn_if_like_a_mark(const char *range, const BkNote *note, BkDiag *diag) {
+    size_t digits = strspn(range, "0123456789");
+    if ((!range[digits] || range[digits] == '.') && (digits == 4 || (digits > 4 && *range == '0')))
+        bk_warn(diag, note->place,
+                "%.*s is read as a decimal number; write 0x%.*s if it is a line's mark, or else "
+                "0x%04" PRIX64,
+                (int)digits, range, (int)digits, range, note->range.first);
+}
+
 /* Reads from the address on. */
 static bool parse_note(BkArena *arena, const char *cursor, BkNote *note, BkDiag *diag) {
     const char *range = next_word(arena, &cursor);
@@ -64,12 +74,15 @@ static bool parse_note(BkArena *arena, const char *cursor, BkNote *note, BkDiag 
     /* One blank ends the fact; any more belong to an indented comment. */
     cursor += *cursor != '\0';
     note->text = g_strchomp(bk_arena_text(arena, cursor, strlen(cursor)));
-    if (bk_parse_range(range, &note->range) && *note->fact)
+    if (bk_parse_range(range, &note->range) && *note->fact) {
+        warn_if_like_a_mark(range, note, diag);
         return true;
+    }
     return bk_error(diag, note->place,
-                    "wanted an address such as 0x1F or 0x10..0x1F and then a fact, found '%s %s'; "
-                    "a line is NODE ADDRESS FACT [TEXT], with quotes round a node that has spaces",
-                    range, note->fact);
+                    "wanted an address such as 0x1F or 0x10..0x1F and then a fact, found '%s %s' "
+                    "after '%s'; a line is NODE ADDRESS FACT [TEXT], with quotes round a node that "
+                    "has spaces, or starts with #",
+                    range, note->fact, note->node);
 }
 
 BkNotes *bk_notes_parse(const char *text, const char *name, BkDiag *diag) {

@@ -60,7 +60,8 @@ static BkData *fetch(Loader *loader, const char *name, BkPlace asked) {
         data = bk_data_copy(bundled->bytes);
     else
         bk_error(loader->diag, asked,
-                 "cannot find %s, neither as a file nor among the bundled ones", path);
+                 "cannot find %s, neither as a file nor among the bundled ones%s", path,
+                 strchr(name, '\\') ? "; write / between folders" : "");
     if (!data)
         return NULL;
     g_hash_table_insert(loader->profile->files, g_strdup(name), data);

@@ -41,6 +41,15 @@ static bool read_addition(BkDiskModel *model, BkImport *in, const char *path, Bk
     return bk_disk_model_add(model, path, bk_import_added(in, suffix, place, diag), place, diag);
 }
 
+/* As typed at a DOS prompt: it may be in quotes, or start at the root. */
+static const char *plain_path(char *path) {
+    size_t length = strlen(path);
+    if (length > 1 && path[0] == '"' && path[length - 1] == '"')
+        path++ [length - 1] = '\0';
+    path += path[0] == '.' && path[1] && strchr("/\\", path[1]);
+    return path + strspn(path, "/\\");
+}
+
 /* Removals go first, so that a file may take the name of one, whatever the order of the lines. */
 static bool read_lines(BkDiskModel *model, BkImport *in, char **lines, bool removing,
                        BkDiag *diag) {
@@ -49,7 +58,8 @@ static bool read_lines(BkDiskModel *model, BkImport *in, char **lines, bool remo
         BkPlace place = bk_at_line(bk_import_name(in, SUFFIX), i + 1);
         const char *line = g_strstrip(lines[i]);
         g_autofree char *verb = g_ascii_strdown(line, (gssize)strcspn(line, " \t"));
-        const char *path = line + strlen(verb) + strspn(line + strlen(verb), " \t");
+        g_autofree char *rest = g_strchug(g_strdup(line + strlen(verb)));
+        const char *path = plain_path(rest);
         if (*path && strcmp(verb, "remove") == 0)
             ok &= !removing || bk_disk_model_remove(model, path, place, diag);
         else if (*path && strcmp(verb, "add") == 0)
