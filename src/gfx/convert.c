@@ -170,7 +170,7 @@ static uint32_t find_equal(const Converter *converter, GHashTable *seen, const u
     return 0;
 }
 
-static void read_pens(const Converter *converter, const BkPacking *packing, uint32_t cell,
+static void read_pens(const Converter *converter, const BkPalettePacking *packing, uint32_t cell,
                       uint8_t *pen_of, uint8_t *pens) {
     const BkLayout *layout = layout_of(converter);
     const uint32_t *palette =
@@ -184,7 +184,7 @@ static void read_pens(const Converter *converter, const BkPacking *packing, uint
     }
 }
 
-static bool make_tiles(Converter *converter, const BkPacking *packing) {
+static bool make_tiles(Converter *converter, const BkPalettePacking *packing) {
     BkArt *art = converter->art;
     size_t area = bk_layout_area(layout_of(converter));
     g_autoptr(GHashTable) seen = new_bytes_table();
@@ -219,13 +219,13 @@ static bool pack_and_tile(Converter *converter) {
     limit = MIN(limit, converter->options->palettes ? converter->options->palettes : limit);
     g_autofree uint32_t *palette_of = g_new(uint32_t, converter->groups->len);
     g_autofree uint32_t *colours = g_new(uint32_t, (size_t)MAX(limit, 1) * room_of(converter));
-    BkPacking packing = {(const void *)converter->groups->data,
-                         converter->groups->len,
-                         converter->words->len,
-                         room_of(converter),
-                         limit,
-                         palette_of,
-                         colours};
+    BkPalettePacking packing = {(const void *)converter->groups->data,
+                                converter->groups->len,
+                                converter->words->len,
+                                room_of(converter),
+                                limit,
+                                palette_of,
+                                colours};
     if (!bk_pack_palettes(&packing)) {
         for (uint32_t cell = 0; cell < converter->grid.x * converter->grid.y; cell++)
             if (palette_of[converter->group_of[cell]] == BK_UNPACKED)

@@ -9,7 +9,7 @@
 enum { MAX_ATTEMPTS = 200, RETRY_BUDGET = 100000000 };
 
 typedef struct Packer {
-    BkPacking *packing;
+    BkPalettePacking *packing;
     uint32_t *waiting; /* groups */
     uint32_t waiting_count;
     bool *present; /* by colour, in the palette being filled */
@@ -18,7 +18,7 @@ typedef struct Packer {
 } Packer;
 
 static void add_group(Packer *packer, uint32_t index) {
-    BkPacking *packing = packer->packing;
+    BkPalettePacking *packing = packer->packing;
     const BkColourGroup *group = &packing->groups[index];
     for (uint32_t i = 0; i < group->count; i++) {
         if (!packer->present[group->colours[i]])
@@ -30,7 +30,7 @@ static void add_group(Packer *packer, uint32_t index) {
 
 /* Settles the groups that the palette now covers, and returns the best to add next. */
 static uint32_t sweep(Packer *packer) {
-    BkPacking *packing = packer->packing;
+    BkPalettePacking *packing = packer->packing;
     uint32_t kept = 0, best = BK_UNPACKED;
     double best_share = -1;
     for (uint32_t i = 0; i < packer->waiting_count; i++) {
@@ -55,7 +55,7 @@ static uint32_t sweep(Packer *packer) {
 }
 
 static bool attempt(Packer *packer) {
-    BkPacking *packing = packer->packing;
+    BkPalettePacking *packing = packer->packing;
     memset(packing->palette_of, 0xFF, packing->group_count * sizeof(uint32_t));
     memset(packing->colours, 0xFF, (size_t)packing->limit * packing->room * sizeof(uint32_t));
     for (packing->palettes = 0; packer->waiting_count && packing->palettes < packing->limit;
@@ -75,7 +75,7 @@ static int by_rank(const void *a, const void *b, void *user) {
     return BK_ORDER(other, one);
 }
 
-bool bk_pack_palettes(BkPacking *packing) {
+bool bk_pack_palettes(BkPalettePacking *packing) {
     g_autofree uint32_t *waiting = g_new(uint32_t, packing->group_count);
     g_autofree uint32_t *ranks = g_new(uint32_t, packing->group_count);
     g_autofree bool *present = g_new0(bool, packing->colour_count);

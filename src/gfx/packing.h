@@ -10,7 +10,7 @@ typedef struct BkColourGroup {
     const uint32_t *colours;
 } BkColourGroup;
 
-typedef struct BkPacking {
+typedef struct BkPalettePacking {
     const BkColourGroup *groups;
     uint32_t group_count, colour_count;
     uint32_t room, limit; /* colours in a palette, and palettes */
@@ -19,9 +19,9 @@ typedef struct BkPacking {
     uint32_t *palette_of; /* by group; BK_UNPACKED if it found no place */
     uint32_t *colours;    /* `room` for each palette; BK_UNPACKED where there is none */
     uint32_t palettes;
-} BkPacking;
+} BkPalettePacking;
 
 constexpr uint32_t BK_UNPACKED = UINT32_MAX;
 
 /* The problem is NP-hard, so false does not prove that there is no way. */
-bool bk_pack_palettes(BkPacking *packing);
+bool bk_pack_palettes(BkPalettePacking *packing);

@@ -15,11 +15,11 @@ enum {
     BK_MARK_BOARD = 0x80, /* a latch, or video memory while it is being drawn */
 };
 
-typedef enum BkUse { BK_USE_EXECUTED = 1, BK_USE_READ = 2, BK_USE_WRITTEN = 4 } BkUse;
+typedef enum BkByteUse { BK_USE_EXECUTED = 1, BK_USE_READ = 2, BK_USE_WRITTEN = 4 } BkByteUse;
 
 typedef struct BkPage {
     BkZ80Page cpu;
-    uint8_t uses[BK_Z80_PAGE_SIZE]; /* BkUse bits, if they are being recorded */
+    uint8_t uses[BK_Z80_PAGE_SIZE]; /* BkByteUse bits, if they are being recorded */
     uint16_t address;               /* its lowest */
     int32_t bank;                   /* -1 outside a banked window */
     bool is_ram, is_video;

@@ -16,8 +16,8 @@ static bool copy_resources(const BkReport *report, BkDiag *diag) {
 static BkData *write_tree(const BkReport *report) {
     GString *script = g_string_new("const NODES = [\n");
     for (guint i = 0; i < report->pages->len; i++) {
-        const BkPage *page = report->pages->pdata[i];
-        const BkPage *parent = bk_report_page(report, page->node->parent);
+        const BkReportPage *page = report->pages->pdata[i];
+        const BkReportPage *parent = bk_report_page(report, page->node->parent);
         json_t *node = json_pack("{sssssssI}", "name", page->node->given_name, "stem", page->stem,
                                  "colour", bk_report_colour(report, page->node->kind).text,
                                  "parent", parent ? (json_int_t)parent->index : -1);
@@ -31,7 +31,7 @@ static BkData *write_tree(const BkReport *report) {
 static BkData *write_index(const BkReport *report) {
     GString *script = g_string_new("const ENTRIES = [\n");
     for (guint i = 0; i < report->pages->len; i++)
-        g_string_append(g_string_append(script, ((BkPage *)report->pages->pdata[i])->entries),
+        g_string_append(g_string_append(script, ((BkReportPage *)report->pages->pdata[i])->entries),
                         ",\n");
     return bk_data_take_string(g_string_append(script, "];\n"));
 }

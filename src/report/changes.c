@@ -21,7 +21,7 @@ static void write_place(GString *out, BkDiffPlace place) {
         g_string_append_printf(out, " 0x%04" PRIX64, place.address);
 }
 
-static void write_line(GString *out, const BkDiffLine *line, const BkPage *page) {
+static void write_line(GString *out, const BkDiffLine *line, const BkReportPage *page) {
     if (line->sign == '.') {
         g_string_append(out, "<hr>");
         return;
@@ -38,7 +38,7 @@ static void write_line(GString *out, const BkDiffLine *line, const BkPage *page)
 }
 
 static void write_difference(const BkReport *report, const BkDifference *item, GString *out) {
-    const BkPage *page =
+    const BkReportPage *page =
         item->now.node ? g_hash_table_lookup(report->by_path, item->now.node) : NULL;
     BkDiffPlace place = item->now.node ? item->now : item->old;
     g_autoptr(GString) name = g_string_new(NULL), where = g_string_new(NULL);
@@ -71,7 +71,7 @@ bool bk_report_write_changes(const BkReport *report, BkDiag *diag) {
     g_autofree char *path = bk_path_resolve(report->options->against);
     g_autofree char *other = g_filename_display_basename(path);
     g_autofree char *heading = g_strconcat("Differences from ", other, NULL);
-    BkPage page = {};
+    BkReportPage page = {};
     g_auto(BkPageWriter) writer;
     BkDescription *out = &writer.description;
     bk_writer_begin(&writer, report, &page, diag);

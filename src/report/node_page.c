@@ -137,7 +137,7 @@ static bool write_pages(BkPageWriter *writer) {
     return ok;
 }
 
-bool bk_report_write_node(const BkReport *report, BkPage *page, BkDiag *diag) {
+bool bk_report_write_node(const BkReport *report, BkReportPage *page, BkDiag *diag) {
     g_autoptr(BkDiag) own = bk_diag_new();
     g_auto(BkPageWriter) writer;
     bk_writer_begin(&writer, report, page, own);

@@ -31,8 +31,8 @@ static void write_progress(const BkReport *report, GString *out) {
     const BkProgress *done = &state->progress;
     uint64_t labels = 0, commented = 0, addresses = count_addresses(report);
     for (guint i = 0; i < report->pages->len; i++) {
-        labels += ((const BkPage *)report->pages->pdata[i])->labels;
-        commented += ((const BkPage *)report->pages->pdata[i])->commented_labels;
+        labels += ((const BkReportPage *)report->pages->pdata[i])->labels;
+        commented += ((const BkReportPage *)report->pages->pdata[i])->commented_labels;
     }
     write_meter(out, "Identified", done->bytes - done->raw_bytes, done->bytes, "bytes");
     write_meter(out, "Named", done->named_labels, done->labels, "labels");
@@ -54,7 +54,7 @@ static void write_legend(const BkReport *report, GString *out) {
     }
 }
 
-static void write_file(const BkReport *report, const BkPage *page, GString *out) {
+static void write_file(const BkReport *report, const BkReportPage *page, GString *out) {
     const BkNode *node = page->node;
     g_autoptr(GString) bar = g_string_new(NULL), parts = g_string_new(NULL);
     bk_report_map(report, node, BK_PAGES_FOLDER, bar);
@@ -85,7 +85,7 @@ static void write_files(const BkReport *report, GString *out) {
     BkChunks chunks = {out, .per_chunk = 100};
     for (int pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < report->pages->len; i++) {
-            const BkPage *page = report->pages->pdata[i];
+            const BkReportPage *page = report->pages->pdata[i];
             if (page->node->parent->parent || (page->node->kind == &bk_kind_raw) != pass)
                 continue;
             bk_chunks_row(&chunks);
@@ -97,7 +97,7 @@ static void write_files(const BkReport *report, GString *out) {
 
 static void write_gallery(const BkReport *report, GString *out) {
     for (guint i = 0, shown = 0; i < report->pages->len && shown < MOST_THUMBNAILS; i++) {
-        const BkPage *page = report->pages->pdata[i];
+        const BkReportPage *page = report->pages->pdata[i];
         shown += page->thumbnail != NULL;
         if (page->thumbnail)
             bk_html_template(out, "thumbnail",
@@ -115,7 +115,7 @@ bool bk_report_write_overview(const BkReport *report, BkDiag *diag) {
     write_legend(report, legend);
     write_files(report, files);
     write_gallery(report, gallery);
-    BkPage page = {};
+    BkReportPage page = {};
     g_auto(BkPageWriter) writer;
     bk_writer_begin(&writer, report, &page, diag);
     bk_html_template(writer.body, "overview",

@@ -8,8 +8,8 @@
 
 enum { LONGEST_STEM = 60, KIND_COLOURS = 10 };
 
-const BkPage *bk_report_page(const BkReport *report, const BkNode *node) {
-    const BkPage *page = NULL;
+const BkReportPage *bk_report_page(const BkReport *report, const BkNode *node) {
+    const BkReportPage *page = NULL;
     while (node && !(page = g_hash_table_lookup(report->page_of, node)))
         node = node->taken_by ? node->taken_by : node->parent;
     return page;
@@ -45,7 +45,7 @@ static char *claim_stem(GHashTable *taken, const char *path) {
 }
 
 static void free_page(void *item) {
-    BkPage *page = item;
+    BkReportPage *page = item;
     g_free(page->stem);
     g_free(page->thumbnail);
     g_free(page->entries);
@@ -59,8 +59,8 @@ static void plan_pages(BkReport *report) {
     g_hash_table_add(stems, (char *)"changes");
     for (guint i = 0; i < nodes->len; i++) {
         BkNode *node = nodes->pdata[i];
-        BkPage *page = g_new(BkPage, 1);
-        *page = (BkPage){node, claim_stem(stems, node->path), i};
+        BkReportPage *page = g_new(BkReportPage, 1);
+        *page = (BkReportPage){node, claim_stem(stems, node->path), i};
         g_ptr_array_add(report->pages, page);
         g_hash_table_insert(report->page_of, node, page);
         g_hash_table_insert(report->by_path, node->path, page);
@@ -86,7 +86,7 @@ static void rank_kinds(BkReport *report) {
     for (const BkKind *const *kind = bk_kinds; *kind; kind++) {
         Share share = {*kind, 0};
         for (guint i = 0; i < report->pages->len; i++) {
-            const BkNode *node = ((const BkPage *)report->pages->pdata[i])->node;
+            const BkNode *node = ((const BkReportPage *)report->pages->pdata[i])->node;
             share.size += node->kind == *kind && !node->children->len ? bk_report_size(node) : 0;
         }
         if (share.size && *kind != &bk_kind_raw)

@@ -15,14 +15,14 @@
 #define BK_PAGES_FOLDER "pages/"
 
 /* What remains of a page once it is written. Strings are owned. */
-typedef struct BkPage {
+typedef struct BkReportPage {
     const BkNode *node; /* NULL for a page about the whole game */
     char *stem;         /* of its files; lower-case ASCII without a dot */
     size_t index;
     char *thumbnail; /* its first picture, or NULL */
     char *entries;   /* JSON for the search, or NULL */
     uint64_t labels, commented_labels;
-} BkPage;
+} BkReportPage;
 
 typedef struct BkReport {
     const BkReportOptions *options;
@@ -32,14 +32,14 @@ typedef struct BkReport {
     BkDiffResult *differences; /* NULL without another revision */
     BkSite *site;
     char *title;
-    GPtrArray *pages;    /* BkPage: one for each node, parents first */
-    GHashTable *page_of; /* BkNode -> BkPage */
+    GPtrArray *pages;    /* BkReportPage: one for each node, parents first */
+    GHashTable *page_of; /* BkNode -> BkReportPage */
     GHashTable *by_path; /* the same, by the node's path */
     GPtrArray *kinds;    /* BkKind: those that have a colour, in its order */
 } BkReport;
 
 /* The node's page, or that of the node that has taken it. */
-const BkPage *bk_report_page(const BkReport *report, const BkNode *node);
+const BkReportPage *bk_report_page(const BkReport *report, const BkNode *node);
 /* The class that gives the colour of a kind. */
 BkWords bk_report_colour(const BkReport *report, const BkKind *kind);
 /* The bytes that a node accounts for. */
@@ -55,7 +55,7 @@ typedef struct BkLandmark {
 typedef struct BkPageWriter {
     BkDescription description; /* first, since its operations cast it */
     const BkReport *report;
-    BkPage *page;
+    BkReportPage *page;
     GString *facts, *body;
     json_t *entries;
     BkDiag *diag;
@@ -70,7 +70,8 @@ typedef struct BkPageWriter {
     bool links_children;
 } BkPageWriter;
 
-void bk_writer_begin(BkPageWriter *writer, const BkReport *report, BkPage *page, BkDiag *diag);
+void bk_writer_begin(BkPageWriter *writer, const BkReport *report, BkReportPage *page,
+                     BkDiag *diag);
 /* Ends any table, and starts a new part of the body. `title` may be NULL. */
 void bk_writer_section(BkPageWriter *writer, const char *title);
 /* Offers text to the search. `type` is one word; `place` follows the page's stem in a link. */
@@ -104,7 +105,7 @@ void bk_report_strings(BkPageWriter *writer, const BkPo *strings, const char *en
 /* A node's bytes by kind, as a bar. `folder` leads to BK_PAGES_FOLDER. */
 void bk_report_map(const BkReport *report, const BkNode *node, const char *folder, GString *out);
 
-bool bk_report_write_node(const BkReport *report, BkPage *page, BkDiag *diag);
+bool bk_report_write_node(const BkReport *report, BkReportPage *page, BkDiag *diag);
 bool bk_report_write_unused(const BkReport *report, BkDiag *diag);
 /* Owned. It opens the project itself, so that must not be open yet. */
 BkDiffResult *bk_report_compare(const BkReportOptions *options, BkDiag *diag);

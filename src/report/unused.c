@@ -12,7 +12,7 @@ static const Group groups[] = {
 };
 
 static void write_line(BkPageWriter *writer, const Group *group, const BkXrefLine *line,
-                       const BkPage *page) {
+                       const BkReportPage *page) {
     BkDescription *out = &writer->description;
     g_autoptr(GString) range = g_string_new(NULL);
     int digits = group->counts_cells ? 2 : 4;
@@ -49,7 +49,7 @@ static void write_group(BkPageWriter *writer, const Group *group, BkXrefLines li
 
 bool bk_report_write_unused(const BkReport *report, BkDiag *diag) {
     const BkXrefAnswer *answer = bk_xref_unused(report->xref);
-    BkPage page = {};
+    BkReportPage page = {};
     g_auto(BkPageWriter) writer;
     bk_writer_begin(&writer, report, &page, diag);
     bk_html(writer.body, "<p class=\"lead\">%s",

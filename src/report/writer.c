@@ -28,7 +28,7 @@ void bk_writer_index(BkPageWriter *writer, const char *type, const char *text, c
 }
 
 void bk_writer_link(const BkReport *report, GString *out, const BkShownCell *link) {
-    const BkPage *page = bk_report_page(report, link->node);
+    const BkReportPage *page = bk_report_page(report, link->node);
     if (page) {
         g_string_append_printf(out, "<a href=\"%s.html", page->stem);
         if (link->address >= 0)
@@ -151,7 +151,8 @@ static void show_string(BkDescription *out, const BkShownString *string) {
     g_hash_table_insert(writer->strings, (char *)kept->id, kept);
 }
 
-void bk_writer_begin(BkPageWriter *writer, const BkReport *report, BkPage *page, BkDiag *diag) {
+void bk_writer_begin(BkPageWriter *writer, const BkReport *report, BkReportPage *page,
+                     BkDiag *diag) {
     *writer = (BkPageWriter){{show_fact, show_table, show_cell, show_colours, bk_report_picture,
                               bk_report_sound, show_string, bk_report_listing, show_bytes},
                              report,

@@ -45,7 +45,7 @@ char *bk_board_place(BkBoard *board, uint16_t address);
 /* Sets the `place` of each BkWatch. */
 void bk_board_name_watches(BkBoard *board, GArray *watches);
 
-/* Adds to the project's evidence file. `uses` has BK_Z80_SPACE BkUse bytes for each program. */
+/* Adds to the project's evidence file. `uses` has BK_Z80_SPACE BkByteUse bytes for each program. */
 bool bk_evidence_save(BkProject *project, const GPtrArray *programs, const uint8_t *uses,
                       BkDiag *diag);
 /* Adds what the machine has recorded to the project's evidence file. */

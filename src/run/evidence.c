@@ -6,10 +6,10 @@
 #include "kinds/code/names.h"
 #include "run/board.h"
 
-/* In the order of BkUse's bits. */
+/* In the order of BkByteUse's bits. */
 static const char *const facts[] = {"executed", "read", "written"};
 
-/* Not one of BkUse: this byte is no longer the original's. */
+/* Not one of BkByteUse: this byte is no longer the original's. */
 enum { CHANGED = 0x80 };
 
 static const char heading[] =
@@ -40,7 +40,7 @@ static void collect_page(const BkPage *page, const BkNode *node, bool is_first, 
 }
 
 /* Code that was edited or poked says nothing about the original's instructions. */
-static void add_runs(const uint8_t *uses, BkUse use, BkRanges *ranges) {
+static void add_runs(const uint8_t *uses, BkByteUse use, BkRanges *ranges) {
     for (int64_t first = 0, end; first < BK_Z80_SPACE; first = end + 1) {
         uint8_t met = 0;
         for (end = first; end < BK_Z80_SPACE && (uses[end] & use); end++)
@@ -71,7 +71,7 @@ static void write_node(const BkNode *node, const uint8_t *uses, char **known, GS
     for (uint32_t bit = 0; bit < G_N_ELEMENTS(facts); bit++) {
         g_autoptr(BkRanges) ranges = bk_ranges_new();
         take_known(known, spelled, facts[bit], ranges);
-        add_runs(uses, (BkUse)(1 << bit), ranges);
+        add_runs(uses, (BkByteUse)(1 << bit), ranges);
         for (guint i = 0; i < ranges->len; i++)
             g_string_append_printf(out, "%s 0x%04" PRIX64 "..0x%04" PRIX64 " %s\n", spelled,
                                    bk_ranges_at(ranges, i).first, bk_ranges_at(ranges, i).last,

@@ -89,8 +89,8 @@ static uint32_t next_linked(const BkPairingSide *side, uint32_t line) {
  * inserted or deleted, and a routine that was written afresh. */
 static bool settle_inside(BkPairing *pairing, const BkMove *move, uint32_t from, uint32_t to) {
     BkPairingSide *old = &pairing->old, *now = &pairing->now;
-    BkRoutine *left = bk_pairing_routine(old, old->owners[from]);
-    BkRoutine *right = bk_pairing_routine(now, now->owners[to]);
+    BkPairedRoutine *left = bk_pairing_routine(old, old->owners[from]);
+    BkPairedRoutine *right = bk_pairing_routine(now, now->owners[to]);
     if (!move->sure_uses || old->partners[from] == to)
         return false;
     if (left->partner == BK_UNMATCHED && right->partner == BK_UNMATCHED && old->starts[from] &&

@@ -9,10 +9,10 @@ typedef struct BkStretch {
     uint32_t first, end;
 } BkStretch;
 
-typedef struct BkRoutine {
+typedef struct BkPairedRoutine {
     BkStretch lines;
     uint32_t partner; /* a routine of the other side, or BK_UNMATCHED */
-} BkRoutine;
+} BkPairedRoutine;
 
 typedef struct BkPairingSide {
     const BkSketch *sketch;
@@ -21,7 +21,7 @@ typedef struct BkPairingSide {
     uint32_t *partners; /* by line: one of the other side, or BK_UNMATCHED */
     bool *starts;       /* by line, and true past the last: a routine starts here */
     uint32_t *owners;   /* by line: its routine */
-    GArray *routines;   /* BkRoutine */
+    GArray *routines;   /* BkPairedRoutine */
 } BkPairingSide;
 
 /* Partners lie in routines that are partners, and keep their order there. */
@@ -43,8 +43,8 @@ int64_t bk_pairing_bytes(const BkPairing *pairing, BkRange range);
 /* Owned: what stands for the range now, with whatever was changed inside its routines. */
 BkRanges *bk_pairing_stretch(const BkPairing *pairing, BkRange range);
 
-static inline BkRoutine *bk_pairing_routine(const BkPairingSide *side, uint32_t index) {
-    return &g_array_index(side->routines, BkRoutine, index);
+static inline BkPairedRoutine *bk_pairing_routine(const BkPairingSide *side, uint32_t index) {
+    return &g_array_index(side->routines, BkPairedRoutine, index);
 }
 
 /* The steps of bk_pairing_new, in order. */

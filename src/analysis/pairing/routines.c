@@ -12,7 +12,7 @@ static void begin_side(BkPairingSide *side, const BkSketch *sketch) {
                             g_new(uint32_t, count + 1),
                             g_new(bool, count + 1),
                             g_new(uint32_t, count + 1),
-                            g_array_new(FALSE, FALSE, sizeof(BkRoutine))};
+                            g_array_new(FALSE, FALSE, sizeof(BkPairedRoutine))};
     for (uint32_t line = 0; line <= count; line++) {
         side->partners[line] = BK_UNMATCHED;
         side->starts[line] = line == count || side->lines[line].starts_routine;
@@ -58,7 +58,8 @@ static void cut_into_routines(BkPairingSide *side) {
     for (uint32_t line = 0, first = 0; line < side->count; line++) {
         side->owners[line] = side->routines->len;
         if (side->starts[line + 1]) {
-            g_array_append_val(side->routines, ((BkRoutine){{first, line + 1}, BK_UNMATCHED}));
+            g_array_append_val(side->routines,
+                               ((BkPairedRoutine){{first, line + 1}, BK_UNMATCHED}));
             first = line + 1;
         }
     }
@@ -68,7 +69,7 @@ static void cut_into_routines(BkPairingSide *side) {
 static void choose_favourites(BkPairingSide *side, const BkPairingSide *other) {
     g_autofree uint32_t *shared = g_new0(uint32_t, other->routines->len + 1);
     for (guint i = 0; i < side->routines->len; i++) {
-        BkRoutine *routine = bk_pairing_routine(side, i);
+        BkPairedRoutine *routine = bk_pairing_routine(side, i);
         BkStretch lines = routine->lines;
         uint32_t most = 0, favourite = 0;
         for (uint32_t line = lines.first; line < lines.end; line++) {
@@ -87,7 +88,7 @@ static void choose_favourites(BkPairingSide *side, const BkPairingSide *other) {
 
 static void keep_mutual(BkPairingSide *side, const BkPairingSide *other) {
     for (guint i = 0; i < side->routines->len; i++) {
-        BkRoutine *routine = bk_pairing_routine(side, i);
+        BkPairedRoutine *routine = bk_pairing_routine(side, i);
         if (routine->partner != BK_UNMATCHED &&
             bk_pairing_routine(other, routine->partner)->partner != i)
             routine->partner = BK_UNMATCHED;
@@ -101,7 +102,7 @@ static void unlink_line(BkPairing *pairing, uint32_t line) {
 }
 
 /* Data that kept its size was more likely edited in place than shuffled. */
-static bool is_edited_in_place(const BkPairing *pairing, const BkRoutine *routine) {
+static bool is_edited_in_place(const BkPairing *pairing, const BkPairedRoutine *routine) {
     BkStretch old = routine->lines,
               now = bk_pairing_routine(&pairing->now, routine->partner)->lines;
     uint32_t in_place = 0, linked = 0;
@@ -116,7 +117,7 @@ static bool is_edited_in_place(const BkPairing *pairing, const BkRoutine *routin
 }
 
 /* Code that went to another routine, or changed places within its own, is a change of logic. */
-static void unlink_strays(BkPairing *pairing, const BkRoutine *routine) {
+static void unlink_strays(BkPairing *pairing, const BkPairedRoutine *routine) {
     bool in_order = routine->partner == BK_UNMATCHED || !is_edited_in_place(pairing, routine);
     for (uint32_t line = routine->lines.first, least = 0; line < routine->lines.end; line++) {
         uint32_t partner = pairing->old.partners[line];
@@ -143,7 +144,7 @@ void bk_pairing_pair_routines(BkPairing *pairing) {
     for (guint i = 0; i < old->routines->len; i++)
         unlink_strays(pairing, bk_pairing_routine(old, i));
     for (guint i = 0; i < old->routines->len; i++) {
-        const BkRoutine *routine = bk_pairing_routine(old, i);
+        const BkPairedRoutine *routine = bk_pairing_routine(old, i);
         if (routine->partner != BK_UNMATCHED)
             bk_pairing_fill(pairing, routine->lines,
                             bk_pairing_routine(now, routine->partner)->lines);

@@ -31,13 +31,17 @@ typedef struct BkSketchTarget {
 /* The address of a number that this revision does not take for one. */
 constexpr uint32_t BK_NO_ADDRESS = UINT32_MAX;
 
-typedef enum BkFieldType { BK_FIELD_NUMBER, BK_FIELD_ADDRESS, BK_FIELD_HASH } BkFieldType;
+typedef enum BkSketchFieldType {
+    BK_FIELD_NUMBER,
+    BK_FIELD_ADDRESS,
+    BK_FIELD_HASH
+} BkSketchFieldType;
 
 /* Something that is compared by its name, such as a field of a header. */
 typedef struct BkSketchField {
     const char *name; /* borrowed */
     uint32_t value;
-    BkFieldType type;
+    BkSketchFieldType type;
 } BkSketchField;
 
 typedef struct BkSketch {

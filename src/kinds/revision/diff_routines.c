@@ -113,7 +113,7 @@ void bk_differ_compare_routines(BkDiffer *differ, const BkCounterparts *pair) {
     bk_differ_compare_headers(differ, pair);
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(Row));
     for (guint i = 0; i < old->routines->len; i++) {
-        const BkRoutine *routine = bk_pairing_routine(old, i);
+        const BkPairedRoutine *routine = bk_pairing_routine(old, i);
         compare(differ, pair, routine->lines,
                 routine->partner == BK_UNMATCHED ? (BkStretch){}
                                                  : bk_pairing_routine(now, routine->partner)->lines,
