@@ -1,5 +1,5 @@
 #include "files/png.h"
-#include "gfx/source.h"
+#include "gfx/outputs.h"
 
 static BkColour dimmed(BkColour colour) {
     uint32_t sum = (colour >> 16 & 0xFF) + (colour >> 8 & 0xFF) + (colour & 0xFF);

@@ -2,6 +2,7 @@
 #include "files/png.h"
 #include "gfx/art.h"
 #include "gfx/packing.h"
+#include "gfx/pose.h"
 #include "gfx/source.h"
 #include "project/inputs.h"
 

@@ -1,6 +1,7 @@
 #include "gfx/outputs.h"
 
 #include "base/number.h"
+#include "files/png.h"
 #include "files/stage.h"
 
 enum { BYTES_A_LINE = 16 };
@@ -110,4 +111,9 @@ bool bk_outputs_write(BkOutputs *outputs, const char *const *inputs, BkDiag *dia
             return false;
     }
     return bk_stage_commit(stage, diag);
+}
+
+bool bk_gfx_save(const char *path, BkPicture *picture, const char *const *inputs, BkDiag *diag) {
+    bk_picture_index(picture);
+    return bk_png_write(path, picture, inputs, diag);
 }

@@ -1,4 +1,4 @@
-/* The files of one conversion: tables as binary, C or assembly, and previews. */
+/* What the gfx commands write: pictures, and tables as binary, C or assembly. */
 #pragma once
 
 #include "base/data.h"
@@ -18,5 +18,8 @@ void bk_outputs_add_table(BkOutputs *outputs, const char *part, GByteArray *byte
 void bk_outputs_add_file(BkOutputs *outputs, const char *suffix, BkData *data);
 /* All or none. `inputs` is ended by NULL. */
 bool bk_outputs_write(BkOutputs *outputs, const char *const *inputs, BkDiag *diag);
+
+/* Writes a PNG, indexed if it can be. */
+bool bk_gfx_save(const char *path, BkPicture *picture, const char *const *inputs, BkDiag *diag);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkOutputs, bk_outputs_free)

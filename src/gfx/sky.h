@@ -29,8 +29,5 @@ BkPoint bk_sky_position(const BkSky *sky, const BkStar *star, uint32_t origin);
 
 /* Refuses an animation that would take too long to make. */
 bool bk_animation_fits(BkPoint size, uint32_t frames, BkDiag *diag);
-/* The value of a formula. `names` ends with NULL; if it is NULL, every name is 0. */
-bool bk_evaluate_with(const BkYaml *formula, const char *const *names, const int64_t *values,
-                      int64_t *result, BkDiag *diag);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BkSky, bk_sky_free)

@@ -4,6 +4,7 @@
 #include "files/png.h"
 #include "gfx/art.h"
 #include "gfx/blink.h"
+#include "gfx/evaluate.h"
 #include "gfx/sky.h"
 
 enum { DEFAULT_FRAMES = 256 };

@@ -9,7 +9,8 @@
 #include "files/png.h"
 #include "files/stage.h"
 #include "files/text.h"
-#include "gfx/source.h"
+#include "gfx/outputs.h"
+#include "gfx/pose.h"
 
 enum { PANEL_SIDE = 128, PANELS_A_ROW = 6, MARGIN = 8, LABEL_SCALE = 2, MAX_COLOURS = 1 << 16 };
 constexpr uint32_t BACKDROP = 0xFF203050;
