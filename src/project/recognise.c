@@ -91,3 +91,7 @@ char *bk_match_recognise(BkGame *game, BkDiag *diag) {
                 lookalikes->str);
     return g_strdup(best);
 }
+
+char *bk_match_choose(BkGame *game, const char *named, BkDiag *diag) {
+    return named ? g_strdup(named) : bk_match_recognise(game, diag);
+}

@@ -14,9 +14,9 @@ static BkProject *open_game(const BkSubject *subject, BkDiag *diag) {
     BkProgram program = subject->program;
     if (!program.cpu && project->game->files->len == 1 && !bk_starter_is_executable(project->game))
         program.cpu = bk_cpu_z80.name;
-    g_autofree char *recognised =
-        subject->profile || subject->program.cpu ? NULL : bk_match_recognise(project->game, diag);
-    const char *profile = recognised ? recognised : subject->profile;
+    g_autofree char *profile = subject->program.cpu
+                                   ? g_strdup(subject->profile)
+                                   : bk_match_choose(project->game, subject->profile, diag);
     project->profile = profile ? bk_profile_open(profile, diag)
                                : bk_starter_profile(project->game, &program, diag);
     if (project->profile)

@@ -6,6 +6,7 @@
 #include "project/match.h"
 #include "project/patches.h"
 #include "project/starter.h"
+#include "project/subject.h"
 
 static BkBoard *board_new(void) {
     BkBoard *board = g_new0(BkBoard, 1);
@@ -126,15 +127,10 @@ BkBoard *bk_board_of_project(BkProject *project, BkDiag *diag) {
 }
 
 static BkBoard *open_project(const BkRunSource *source, BkDiag *diag) {
-    if (source->profile || source->program.cpu) {
-        bk_error(diag, bk_at(source->path),
-                 "a project runs with its own profile; leave out --profile and --cpu");
-        return NULL;
-    }
-    BkProjectOptions options = source->project;
-    options.folder = source->path;
-    g_autoptr(BkProject) project = bk_project_open(&options, diag);
-    if (!project || !bk_project_build(project, &options, diag))
+    BkSubject subject = {source->project, source->profile, source->program};
+    subject.project.folder = source->path;
+    g_autoptr(BkProject) project = bk_subject_open(&subject, diag);
+    if (!project || !bk_project_build(project, &subject.project, diag))
         return NULL;
     return bk_board_of_project(g_steal_pointer(&project), diag);
 }
@@ -142,9 +138,9 @@ static BkBoard *open_project(const BkRunSource *source, BkDiag *diag) {
 static BkProfile *choose_profile(const BkRunSource *source, BkGame *game, BkDiag *diag) {
     if (source->program.cpu)
         return bk_starter_profile(game, &source->program, diag);
-    g_autofree char *recognised = source->profile ? NULL : bk_match_recognise(game, diag);
-    if (source->profile || recognised)
-        return bk_profile_open(source->profile ? source->profile : recognised, diag);
+    g_autofree char *profile = bk_match_choose(game, source->profile, diag);
+    if (profile)
+        return bk_profile_open(profile, diag);
     bk_error(diag, bk_at(source->path),
              "no bundled profile recognises this; name its board with --profile, or give --cpu");
     return NULL;

@@ -139,9 +139,8 @@ BkAlbum *bk_album_open(const BkMusicOptions *options, BkDiag *diag) {
     g_autoptr(BkAlbum) album = g_new0(BkAlbum, 1);
     album->songs = g_ptr_array_new_with_free_func(free_song);
     BkGame *game = bk_game_open(options->game, diag);
-    g_autofree char *recognised = game && !options->profile ? bk_match_recognise(game, diag) : NULL;
-    album->direct =
-        bk_direct_new(game, recognised ? recognised : options->profile, &options->work, diag);
+    g_autofree char *profile = game ? bk_match_choose(game, options->profile, diag) : NULL;
+    album->direct = bk_direct_new(game, profile, &options->work, diag);
     if (!album->direct || !bk_archive_supply_names(album->direct, options->names, diag) ||
         !find_songs(album, diag) || !bk_album_read_titles(album, diag))
         return NULL;
