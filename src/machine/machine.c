@@ -96,8 +96,7 @@ static BkZ80Verdict on_fetch(void *user, uint32_t length) {
 }
 
 /* Nothing answers on the ports. */
-static uint8_t on_input(void *user, uint16_t port) {
-    (void)port;
+static uint8_t on_input(void *user, [[maybe_unused]] uint16_t port) {
     return ((const BkMachine *)user)->unmapped;
 }
 

@@ -1,7 +1,7 @@
 #include "base/order.h"
 #include "report/report.h"
 
-enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500, FARTHEST_LABEL = 0x400 };
+enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500 };
 
 struct BkReferences {
     GHashTable *referrers; /* BkNode -> BkReferrer */
@@ -71,16 +71,15 @@ GArray *bk_references_to(const BkReferences *references, const BkReferrer *owner
 }
 
 static void write_place(GString *out, const BkReferrer *referrer, uint32_t address) {
-    for (uint32_t back = 0; referrer && back <= MIN(address, FARTHEST_LABEL); back++) {
-        const char *label = bk_referrer_label(referrer, address - back);
-        if (!label)
-            continue;
-        bk_html_text(out, label);
-        if (back)
-            bk_append_decimal(g_string_append_c(out, '+'), back);
+    uint32_t back;
+    const char *label = referrer ? bk_referrer_label_near(referrer, address, &back) : NULL;
+    if (!label) {
+        bk_append_hex(out, address, 4);
         return;
     }
-    bk_append_hex(out, address, 4);
+    bk_html_text(out, label);
+    if (back)
+        bk_append_decimal(g_string_append_c(out, '+'), back);
 }
 
 /* A node may know of pointers that lie in its neighbours, or in a file that it has taken. */

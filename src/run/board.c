@@ -1,6 +1,7 @@
 #include "run/board.h"
 
 #include "files/stage.h"
+#include "files/text.h"
 #include "project/build.h"
 #include "project/graphics.h"
 #include "project/match.h"
@@ -195,6 +196,12 @@ bool bk_board_load_video(BkBoard *board, BkDiag *diag) {
         return bk_error(diag, bk_at(board->tree->profile->main_name),
                         "there is no picture: the profile has no 'video' under 'machine'");
     return bk_video_load(board->machine->video, &(BkGraphics){find_tiles, board}, diag);
+}
+
+bool bk_board_read_buttons(BkBoard *board, const char *path, BkDiag *diag) {
+    bk_inputs_add(board->inputs, path);
+    g_autofree char *script = bk_text_read(path, NULL, diag);
+    return script && bk_controls_read_script(board->machine->controls, script, path, diag);
 }
 
 bool bk_board_may_write(const BkBoard *board, const char *path, BkDiag *diag) {

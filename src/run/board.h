@@ -27,6 +27,8 @@ BkBoard *bk_board_of_project(BkProject *project, BkDiag *diag);
 void bk_board_free(BkBoard *board);
 /* Needed once before anything is drawn. */
 bool bk_board_load_video(BkBoard *board, BkDiag *diag);
+/* Holds the buttons that a text file lists, frame by frame. */
+bool bk_board_read_buttons(BkBoard *board, const char *path, BkDiag *diag);
 /* Refuses a path that the game or the project needs. */
 bool bk_board_may_write(const BkBoard *board, const char *path, BkDiag *diag);
 /* Borrowed. The first call disassembles them. */

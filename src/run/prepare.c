@@ -1,6 +1,5 @@
 /* Turning a run's options into settings of the machine. */
 #include "base/ranges.h"
-#include "files/text.h"
 #include "run/playthrough.h"
 
 static BkPlace place_of(const BkPlaythrough *playthrough, const char *what, const char *text) {
@@ -77,12 +76,7 @@ static bool prepare_controls(BkPlaythrough *playthrough, BkDiag *diag) {
     ok &= add_each(playthrough, options->buttons, add_button, diag);
     if (options->random)
         bk_controls_play_randomly(playthrough->machine->controls, options->seed);
-    if (!options->inputs)
-        return ok;
-    bk_inputs_add(playthrough->board->inputs, options->inputs);
-    g_autofree char *script = bk_text_read(options->inputs, NULL, diag);
-    return script &&
-           bk_controls_read_script(playthrough->machine->controls, script, options->inputs, diag) &&
+    return (!options->inputs || bk_board_read_buttons(playthrough->board, options->inputs, diag)) &&
            ok;
 }
 

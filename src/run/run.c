@@ -12,8 +12,7 @@ static void on_access(void *user, BkZ80Access access) {
     bk_probes_access(((BkPlaythrough *)user)->probes, access);
 }
 
-static BkZ80Verdict on_fetch(void *user, uint32_t length) {
-    (void)length;
+static BkZ80Verdict on_fetch(void *user, [[maybe_unused]] uint32_t length) {
     BkPlaythrough *playthrough = user;
     const BkZ80State *cpu = playthrough->machine->cpu;
     bool may_be_return = playthrough->is_calling && cpu->pc == RETURN_ADDRESS;

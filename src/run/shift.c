@@ -1,7 +1,6 @@
 /* `verify --shift`. */
 #include "run/shift.h"
 
-#include "files/text.h"
 #include "project/patches.h"
 #include "run/compare.h"
 
@@ -55,14 +54,11 @@ static BkBoard *open_shifted(BkShiftedPair *pair, const BkShiftOptions *options,
                : NULL;
 }
 
-static bool seat_player(const BkBoard *board, const BkShiftOptions *options, BkDiag *diag) {
-    if (!options->inputs) {
-        bk_controls_play_randomly(board->machine->controls, options->seed);
-        return true;
-    }
-    g_autofree char *script = bk_text_read(options->inputs, NULL, diag);
-    return script &&
-           bk_controls_read_script(board->machine->controls, script, options->inputs, diag);
+static bool seat_player(BkBoard *board, const BkShiftOptions *options, BkDiag *diag) {
+    if (options->inputs)
+        return bk_board_read_buttons(board, options->inputs, diag);
+    bk_controls_play_randomly(board->machine->controls, options->seed);
+    return true;
 }
 
 static bool open_pair(BkShiftedPair *pair, const BkShiftOptions *options, BkDiag *diag) {

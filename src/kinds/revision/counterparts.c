@@ -1,5 +1,7 @@
 #include "kinds/revision/counterparts.h"
 
+#include "project/catalogue.h"
+
 BkProject *bk_revision_open(const BkSubject *subject, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_subject_open(subject, diag);
     if (!project || (project->folder && !bk_project_harvest(project, diag)))
@@ -108,7 +110,9 @@ static GArray *intern_strings(const BkPo *po, BkInterner *interner) {
     return ids;
 }
 
-uint32_t *bk_align_strings(const BkPo *old, const BkPo *now) {
+uint32_t *bk_align_strings(const BkCounterparts *pair, BkPo *old, BkPo *now) {
+    bk_catalogue_collect(pair->old, old);
+    bk_catalogue_collect(pair->now, now);
     g_autoptr(BkInterner) interner = bk_interner_new();
     g_autoptr(GArray) old_ids = intern_strings(old, interner);
     g_autoptr(GArray) now_ids = intern_strings(now, interner);

@@ -18,6 +18,6 @@ GArray *bk_counterparts_find(const BkTree *old, const BkTree *now);
 /* Borrowed, and made on first use. NULL unless both are programs of one kind. */
 const BkPairing *bk_counterparts_pairing(BkCounterparts *pair);
 
-/* Owned, for each entry of `old`: the entry of `now` with the same text and in the same order, or
- * BK_UNMATCHED. */
-uint32_t *bk_align_strings(const BkPo *old, const BkPo *now);
+/* Fills the two empty catalogues with the strings of the two nodes. Owned, for each entry of `old`:
+ * the entry of `now` with the same text and in the same order, or BK_UNMATCHED. */
+uint32_t *bk_align_strings(const BkCounterparts *pair, BkPo *old, BkPo *now);

@@ -38,9 +38,7 @@ static BkDiffPlace whole(const BkNode *node) {
 static void add_string_lines(BkDiffer *differ, const BkCounterparts *pair) {
     g_autoptr(BkPo) old = bk_po_new();
     g_autoptr(BkPo) now = bk_po_new();
-    bk_catalogue_collect(pair->old, old);
-    bk_catalogue_collect(pair->now, now);
-    g_autofree uint32_t *partners = bk_align_strings(old, now);
+    g_autofree uint32_t *partners = bk_align_strings(pair, old, now);
     for (guint i = 0, next = 0; i <= old->entries->len; i++) {
         uint32_t partner = i < old->entries->len ? partners[i] : now->entries->len;
         if (partner == BK_UNMATCHED) {

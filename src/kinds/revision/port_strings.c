@@ -27,9 +27,7 @@ static void pair_edited(uint32_t *partners, guint old_count, guint now_count) {
 static void find_sources(Strings *strings, const BkCounterparts *pair) {
     g_autoptr(BkPo) old = bk_po_new();
     g_autoptr(BkPo) now = bk_po_new();
-    bk_catalogue_collect(pair->old, old);
-    bk_catalogue_collect(pair->now, now);
-    g_autofree uint32_t *partners = bk_align_strings(old, now);
+    g_autofree uint32_t *partners = bk_align_strings(pair, old, now);
     pair_edited(partners, old->entries->len, now->entries->len);
     for (guint i = 0; i < old->entries->len; i++)
         if (partners[i] != BK_UNMATCHED)

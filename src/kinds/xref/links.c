@@ -3,6 +3,8 @@
 #include "cpu/z80.h"
 #include "kinds/xref/xref.h"
 
+enum { FARTHEST_LABEL = 0x400 };
+
 const char *const bk_seen_facts[BK_SEEN_COUNT] = {"executed", "read", "written"};
 
 static void add_link(BkReferrer *referrer, BkLink link) {
@@ -169,4 +171,13 @@ const char *bk_referrer_label(const BkReferrer *referrer, uint32_t address) {
     return referrer->code && bk_address_exists(referrer->code->analysis, address)
                ? referrer->code->names[address]
                : NULL;
+}
+
+const char *bk_referrer_label_near(const BkReferrer *referrer, uint32_t address, uint32_t *back) {
+    for (*back = 0; *back <= MIN(address, FARTHEST_LABEL); ++*back) {
+        const char *label = bk_referrer_label(referrer, address - *back);
+        if (label)
+            return label;
+    }
+    return NULL;
 }

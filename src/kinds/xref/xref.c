@@ -3,8 +3,6 @@
 
 #include "project/subject.h"
 
-enum { FARTHEST_LABEL = 0x400 };
-
 static bool index_nodes(BkXref *xref, const BkXrefOptions *options, BkDiag *diag) {
     g_autoptr(GPtrArray) nodes = bk_tree_list(xref->project->tree);
     for (guint i = 0; i < nodes->len; i++) {
@@ -60,12 +58,12 @@ static const char *name_near(BkXref *xref, const BkReferrer *referrer, uint32_t 
     bool is_inside = referrer->script ? address < BK_VARIABLE_STEP
                                       : referrer->code && bk_marked(referrer->code->analysis,
                                                                     address, BK_MARK_OWN);
-    for (uint32_t back = 0; back <= MIN(address, is_inside ? FARTHEST_LABEL : 0); back++) {
-        const char *label = bk_referrer_label(referrer, address - back);
-        if (label)
-            return back ? bk_arena_printf(xref->arena, "%s+%" PRIu32, label, back) : label;
-    }
-    return "";
+    uint32_t back = 0;
+    const char *label = is_inside ? bk_referrer_label_near(referrer, address, &back)
+                                  : bk_referrer_label(referrer, address);
+    if (!label)
+        return "";
+    return back ? bk_arena_printf(xref->arena, "%s+%" PRIu32, label, back) : label;
 }
 
 static const char *statement_at(BkXref *xref, const BkReferrer *referrer, uint32_t address) {

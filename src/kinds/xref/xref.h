@@ -62,6 +62,8 @@ BkLinks bk_links_to(const BkReferrer *referrer, BkRange range);
 bool bk_referrers_share(const BkReferrer *owner, const BkReferrer *other, int64_t address);
 /* The label at just that address, or NULL. */
 const char *bk_referrer_label(const BkReferrer *referrer, uint32_t address);
+/* The same, or failing that the nearest one before it. Sets how far `back` it is. */
+const char *bk_referrer_label_near(const BkReferrer *referrer, uint32_t address, uint32_t *back);
 
 /* Takes `project`, which may be NULL after a fault, and opens all its nodes. */
 BkXref *bk_xref_new(BkProject *project, const BkXrefOptions *options, BkDiag *diag);
