@@ -15,7 +15,8 @@ bool bk_palette_locate(const BkPeek *node, BkColourFormat *format, BkSpan *table
     return true;
 }
 
-GArray *bk_palette_open(const BkPeek *node, BkDiag *diag) {
+/* Owned: the BkColour of a `palette` node. */
+static GArray *read_palette(const BkPeek *node, BkDiag *diag) {
     BkColourFormat format;
     BkSpan table;
     return bk_palette_locate(node, &format, &table, diag) ? bk_palette_decode(&format, table)
@@ -47,7 +48,7 @@ static BkPeekResult open_palette(const BkPeek *from, const BkYaml *spec, GArray 
         BkPeekResult result = bk_peek(from, spec->text, "palette", spec->place, &node, diag);
         if (result != BK_PEEK_FOUND)
             return result;
-        *palette = bk_palette_open(&node, diag);
+        *palette = read_palette(&node, diag);
     }
     return *palette ? BK_PEEK_FOUND : BK_PEEK_FAILED;
 }

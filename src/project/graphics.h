@@ -7,8 +7,6 @@
 
 /* Of a `palette` node. Sets `table` to the bytes that hold its colours. */
 bool bk_palette_locate(const BkPeek *node, BkColourFormat *format, BkSpan *table, BkDiag *diag);
-/* Owned: the BkColour of a `palette` node. */
-GArray *bk_palette_open(const BkPeek *node, BkDiag *diag);
 
 /* Of a `tiles` node. If its palette or lookup table is absent, the colouring is `invented`. */
 BkTileset *bk_tileset_open(const BkPeek *node, BkDiag *diag);

@@ -3,13 +3,18 @@
 
 enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500 };
 
+typedef struct Mention {
+    const BkReferrer *referrer;
+    const BkLink *link;
+} Mention;
+
 struct BkReferences {
     GHashTable *referrers; /* BkNode -> BkReferrer */
-    GArray *mentions;      /* BkMention, by target and then in the order of the nodes */
+    GArray *mentions;      /* Mention, by target and then in the order of the nodes */
 };
 
 static int64_t target_of(const void *mention) {
-    return ((const BkMention *)mention)->link->target;
+    return ((const Mention *)mention)->link->target;
 }
 
 static int compare_targets(const void *a, const void *b) {
@@ -17,15 +22,14 @@ static int compare_targets(const void *a, const void *b) {
 }
 
 BkReferences *bk_references_new(const BkXref *xref) {
-    BkReferences made = {g_hash_table_new(NULL, NULL),
-                         g_array_new(FALSE, FALSE, sizeof(BkMention))};
+    BkReferences made = {g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(Mention))};
     for (guint i = 0; i < xref->referrers->len; i++) {
         const BkReferrer *referrer = bk_xref_referrer(xref, i);
         g_hash_table_insert(made.referrers, (void *)referrer->node, (void *)referrer);
         for (guint j = 0; j < referrer->backlinks->len; j++)
             g_array_append_val(
                 made.mentions,
-                ((BkMention){referrer, &g_array_index(referrer->backlinks, BkLink, j)}));
+                ((Mention){referrer, &g_array_index(referrer->backlinks, BkLink, j)}));
     }
     g_array_sort(made.mentions, compare_targets); /* stable */
     return g_memdup2(&made, sizeof made);
@@ -52,17 +56,19 @@ static const char *verb_of(const BkLink *link) {
 }
 
 static int compare_verbs(const void *a, const void *b) {
-    return strcmp(verb_of(((const BkMention *)a)->link), verb_of(((const BkMention *)b)->link));
+    return strcmp(verb_of(((const Mention *)a)->link), verb_of(((const Mention *)b)->link));
 }
 
-GArray *bk_references_to(const BkReferences *references, const BkReferrer *owner, BkRange range) {
-    const BkMention *all = (const void *)references->mentions->data;
+/* Owned, or NULL if there is none: a Mention of each link to those addresses of `owner`, by
+ * access, node and source. */
+static GArray *mentions_of(const BkReferences *references, const BkReferrer *owner, BkRange range) {
+    const Mention *all = (const void *)references->mentions->data;
     guint first = bk_first_at_least(references->mentions, sizeof *all, target_of, range.first);
     GArray *found = NULL;
     for (guint i = first; i < references->mentions->len && all[i].link->target <= range.last; i++) {
         if (!bk_referrers_share(owner, all[i].referrer, all[i].link->target))
             continue;
-        found = found ? found : g_array_new(FALSE, FALSE, sizeof(BkMention));
+        found = found ? found : g_array_new(FALSE, FALSE, sizeof(Mention));
         g_array_append_val(found, all[i]);
     }
     if (found)
@@ -94,7 +100,7 @@ static const BkNode *holder_of(const BkNode *node, int64_t *address) {
     return part ? part : node;
 }
 
-static void write_source(const BkPageWriter *writer, BkMention mention, GString *out) {
+static void write_source(const BkPageWriter *writer, Mention mention, GString *out) {
     int64_t address = mention.link->from;
     const BkNode *node = holder_of(mention.referrer->node, &address);
     /* A pointer among strings has no row to lead to. */
@@ -115,7 +121,7 @@ static void write_source(const BkPageWriter *writer, BkMention mention, GString 
     g_string_append(out, "</a>");
 }
 
-static void write_sources(const BkPageWriter *writer, const BkMention *mentions, guint count,
+static void write_sources(const BkPageWriter *writer, const Mention *mentions, guint count,
                           GString *out) {
     bool folds = count > NAMED_AT_ONCE + 1;
     g_string_append(g_string_append(out, "<div>"), verb_of(mentions->link));
@@ -134,10 +140,10 @@ static void write_sources(const BkPageWriter *writer, const BkMention *mentions,
 void bk_report_referrers(const BkPageWriter *writer, BkRange range, GString *out) {
     const BkReferences *references = writer->report->references;
     const BkReferrer *owner = bk_references_of(references, writer->page->node);
-    g_autoptr(GArray) found = owner ? bk_references_to(references, owner, range) : NULL;
+    g_autoptr(GArray) found = owner ? mentions_of(references, owner, range) : NULL;
     if (!found)
         return;
-    BkMention *mentions = (void *)found->data;
+    Mention *mentions = (void *)found->data;
     guint count = 1;
     for (guint i = 1; i < found->len; i++)
         if (mentions[i].link->from != mentions[count - 1].link->from ||

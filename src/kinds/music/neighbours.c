@@ -19,7 +19,8 @@ char *bk_music_stem(const char *name) {
     return g_strndup(base_name(name), (size_t)(extension_of(name) - base_name(name)));
 }
 
-bool bk_music_open_archive(BkNode *file, BkDiag *diag) {
+/* Opens a file of the game if it is an archive, and says whether it is a sound one. */
+static bool open_archive(BkNode *file, BkDiag *diag) {
     if (file->opening == BK_STEP_WAITING && file->file) {
         const BkKind *kind = file->kind ? file->kind : bk_profile_kind(file->options);
         if (kind ? bk_is_archive_kind(kind)
@@ -38,8 +39,7 @@ BkNode *bk_music_find(BkTree *tree, const char *pattern, BkDiag *diag) {
             continue;
         if (!found && bk_name_matches(pattern, file->given_name))
             found = file;
-        for (guint member = bk_music_open_archive(file, diag) ? file->children->len : 0;
-             member-- > 0;)
+        for (guint member = open_archive(file, diag) ? file->children->len : 0; member-- > 0;)
             if (bk_name_matches(pattern, bk_node_child(file, member)->given_name))
                 found = bk_node_child(file, member);
     }
@@ -56,8 +56,7 @@ bool bk_music_take_copies(BkNode *node, BkNode *file, bool must_agree, BkDiag *d
     bool ok = bk_node_take_node(node, file, diag);
     for (guint i = 0; i < root->children->len && ok; i++) {
         BkNode *archive = bk_node_child(root, i);
-        BkNode *copy =
-            bk_music_open_archive(archive, diag) ? member_named(archive, file->given_name) : NULL;
+        BkNode *copy = open_archive(archive, diag) ? member_named(archive, file->given_name) : NULL;
         if (!copy || copy->taken_by || !bk_node_load(copy, NULL))
             continue;
         if (bk_data_equal(copy->data, file->data))
@@ -112,7 +111,7 @@ void bk_music_find_loop_file(const BkNode *node, BkTrack *track, BkDiag *diag) {
         BkNode *file = bk_node_child(root, i);
         if (in_archive && !bk_music_may_override(file, node->parent))
             continue;
-        bool is_archive = bk_music_open_archive(file, diag);
+        bool is_archive = open_archive(file, diag);
         if (in_archive && is_archive && i > node->parent->index &&
             member_named(file, node->given_name))
             return;

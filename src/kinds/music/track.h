@@ -65,8 +65,6 @@ uint64_t bk_soundtrack_offset(const BkNode *track);
 
 /* Owned: without folders or extension. */
 char *bk_music_stem(const char *name);
-/* Opens a file of the game if it is an archive, and says whether it is a sound one. */
-bool bk_music_open_archive(BkNode *file, BkDiag *diag);
 /* The first file, or member of an archive, that fits the pattern. */
 BkNode *bk_music_find(BkTree *tree, const char *pattern, BkDiag *diag);
 /* Takes a file that describes `node`, and its copies in other archives, such as a translation's.

@@ -2,7 +2,7 @@
 
 #define X 2
 
-uint32_t bk_rng_degree(RngPolynomial polynomial) {
+static uint32_t degree_of(RngPolynomial polynomial) {
     return polynomial >> 64 ? 64 : bk_rng_bit_length((uint64_t)polynomial >> 1);
 }
 
@@ -17,7 +17,7 @@ static uint64_t multiply(uint64_t a, uint64_t b, RngPolynomial modulus, uint32_t
 }
 
 uint64_t bk_rng_power(RngPolynomial base, uint64_t exponent, RngPolynomial modulus) {
-    uint32_t degree = bk_rng_degree(modulus);
+    uint32_t degree = degree_of(modulus);
     uint64_t result = 1;
     for (uint32_t bit = bk_rng_bit_length(exponent); bit-- > 0;) {
         result = multiply(result, result, modulus, degree);
@@ -51,7 +51,7 @@ GArray *bk_rng_mersenne_factors(uint32_t degree) {
 }
 
 bool bk_rng_is_primitive(RngPolynomial polynomial, const GArray *factors) {
-    uint64_t period = bk_rng_low_bits(bk_rng_degree(polynomial));
+    uint64_t period = bk_rng_low_bits(degree_of(polynomial));
     bool primitive = bk_rng_power(X, period, polynomial) == 1;
     for (guint i = 0; primitive && i < factors->len; i++)
         primitive = bk_rng_power(X, period / g_array_index(factors, uint64_t, i), polynomial) != 1;
@@ -80,7 +80,7 @@ static void add_factor(GArray *factors, uint64_t prime, uint64_t multiple) {
 uint64_t bk_rng_order_of_x(RngPolynomial modulus) {
     g_autoptr(GArray) factors = g_array_new(FALSE, FALSE, sizeof(Factor));
     add_factor(factors, 2, 64);
-    for (uint32_t degree = 2; degree <= bk_rng_degree(modulus); degree++) {
+    for (uint32_t degree = 2; degree <= degree_of(modulus); degree++) {
         g_autoptr(GArray) primes = bk_rng_mersenne_factors(degree);
         for (guint i = 0; i < primes->len; i++)
             add_factor(factors, g_array_index(primes, uint64_t, i), bk_rng_low_bits(degree));

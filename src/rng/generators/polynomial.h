@@ -5,7 +5,6 @@
 
 typedef RngUnsignedWide RngPolynomial;
 
-uint32_t bk_rng_degree(RngPolynomial polynomial);
 uint64_t bk_rng_power(RngPolynomial base, uint64_t exponent, RngPolynomial modulus);
 /* The least n > 0 with x^n = 1. The modulus must have a constant term. */
 uint64_t bk_rng_order_of_x(RngPolynomial modulus);
