@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { CONFIDENT = 14, COST_AFTER_CODE = 1, COST_AFTER_FILLER = 3, COST_IN_DATA = 9, FILLER = 4 };
+constexpr float CONFIDENT = 14;
+enum { COST_AFTER_CODE = 1, COST_AFTER_FILLER = 3, COST_IN_DATA = 9, FILLER = 4 };
 
 typedef struct Cell {
     float code; /* the best total from here to the gap's end, if an instruction starts here */

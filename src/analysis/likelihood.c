@@ -3,7 +3,8 @@
  * before it. */
 #include "analysis/likelihood.h"
 
-enum { WINDOW = 16, LONGEST_RUN = 32, PRIOR_WEIGHT = 1500, MOST_LEARNED = 0x10000 };
+enum { WINDOW = 16, LONGEST_RUN = 32, MOST_LEARNED = 0x10000 };
+constexpr float PRIOR_WEIGHT = 1500;
 
 static uint32_t pair_slot(uint32_t form, uint32_t other) {
     return (form * BK_OPCODE_COUNT + other) * 2654435761U >> 16;
@@ -53,7 +54,7 @@ void bk_model_learn(BkModel *model) {
     }
     for (uint32_t i = 0; i < BK_OPCODE_COUNT; i++)
         model->form_scores[i] = logf(((float)forms[i] + PRIOR_WEIGHT * model->prior[i]) /
-                                     (float)(total + PRIOR_WEIGHT));
+                                     ((float)total + PRIOR_WEIGHT));
     for (uint32_t page = 0; page < 256; page++) {
         float prior =
             0.4F / 256 + (page ? 0 : 0.1F) +
@@ -79,7 +80,7 @@ static float data_score(const BkModel *model, uint32_t address) {
     while (letters < MIN(back, 4) &&
            (is_wordlike(*(at - letters - 1)) || g_ascii_isdigit(*(at - letters - 1))))
         letters++;
-    float chance = 0.42F / 256 + 0.22F * (float)repeats / WINDOW +
+    float chance = 0.42F / 256 + 0.22F * (float)repeats / (float)WINDOW +
                    (*at == 0      ? 0.05F
                     : *at == 0xFF ? 0.015F
                     : *at < 16    ? 0.002F
@@ -141,15 +142,17 @@ float bk_model_score(const BkModel *model, const BkInstruction *instruction) {
 }
 
 float bk_model_score_pair(const BkModel *model, uint32_t before, uint32_t after) {
-    enum { WEIGHT = 40 };
+    constexpr float WEIGHT = 40;
     uint32_t count = model->counts[before];
     uint32_t together = MIN(model->followers[pair_slot(before, after)], count);
     float learned = (float)together * expf(-model->form_scores[after]);
-    return count ? MIN(logf(0.4F + 0.6F * (learned + WEIGHT) / (float)(count + WEIGHT)), 2.5F) : 0;
+    return count ? MIN(logf(0.4F + 0.6F * (learned + WEIGHT) / ((float)count + WEIGHT)), 2.5F) : 0;
 }
 
 float bk_model_score_run(const BkModel *model, uint32_t address) {
-    enum { KNOWN_CODE = 50, CONVINCING = 20, JOINS_CODE = 2 };
+    constexpr float KNOWN_CODE = 50;
+    constexpr float CONVINCING = 20;
+    constexpr float JOINS_CODE = 2;
     const BkAnalysis *analysis = model->analysis;
     float total = 0, up_to_call = -INFINITY;
     for (uint32_t count = 0;

@@ -1,7 +1,8 @@
 /* Following x86 control flow. */
 #include "analysis/x86_tracker.h"
 
-enum { INT3 = 0xCC, PROBE_STEPS = 24, CONVINCING = 10 };
+enum { INT3 = 0xCC, PROBE_STEPS = 24 };
+constexpr float CONVINCING = 10;
 
 typedef enum Return { RETURNS, NEVER_RETURNS, READS_ON } Return;
 

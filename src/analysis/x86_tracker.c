@@ -1,7 +1,8 @@
 /* The x86's part in the analysis, and the filler that compilers leave between routines. */
 #include "analysis/x86_tracker.h"
 
-enum { INT3 = 0xCC, SHORT_JUMP = 0xEB, ALIGNMENT = 16, LONGEST_FILLER = 4096, CONVINCING = 14 };
+enum { INT3 = 0xCC, SHORT_JUMP = 0xEB, ALIGNMENT = 16, LONGEST_FILLER = 4096 };
+constexpr float CONVINCING = 14;
 
 /* Bytes before a frame: a compiler's, such as `mov edi,edi`, and the most that are looked at. */
 enum { LONGEST_PREAMBLE = 2, LONGEST_LEAD = 128 };
