@@ -56,6 +56,13 @@ def test_both_forms_of_msvc_switch(relocations):
     assert wrong_share(code_of("a.exe"), *truth) < 0.001
 
 
+def test_a_biased_table_in_uncalled_code_starts_no_routine():
+    body = "mov eax,[ebp+8]\nadd eax,[ebp-4]\nmov [ebp-8],eax\n" * 6
+    fasm("a.exe", "format PE\nsection '.text' code executable\nret\npush ebp\nmov ebp,esp\nmov al,[ecx+inner+1]\n"
+                  f"inner: mov cl,0x55\n{body}leave\nret\nsection '.reloc' fixups data discardable")
+    assert statements("a.exe")[0x40100A] == "mov cl,0x55"
+
+
 @pytest.mark.parametrize("level, link", [("-O0", []), ("-O2", ["/fixed"])])
 def test_clang(level, link):
     truth = clang("a.exe", c_source(13, 24), level, link=link)

@@ -65,15 +65,20 @@ static void explore_if_code(BkExplorer *explorer, uint32_t address, uint32_t seg
     }
 }
 
+/* Among code that is not yet found, four bytes of instructions may spell an address. A lone
+ * relocated one is likely an operand, perhaps of a table less some entries. */
+static bool may_be_in_instruction(const BkAnalysis *analysis, uint32_t address) {
+    return !bk_is_real_mode(analysis) && bk_x86_may_run(analysis, address) &&
+           !bk_is_relocated(analysis, address - 4) && !bk_is_relocated(analysis, address + 4);
+}
+
 static void follow_stored(BkExplorer *explorer) {
     const BkAnalysis *analysis = explorer->analysis;
     bool is_real = bk_is_real_mode(analysis);
     BK_FOR_EACH_IN (explorer->analysis->own, address) {
         if (!holds_address(analysis, address) || !bk_holds_word(analysis, address) ||
-            bk_marked(analysis, address, BK_MARK_NUMBER))
-            continue;
-        /* Among code that is not yet found, four bytes of instructions may spell an address. */
-        if (!is_real && !analysis->loading->has_relocations && bk_x86_may_run(analysis, address))
+            bk_marked(analysis, address, BK_MARK_NUMBER) ||
+            may_be_in_instruction(analysis, address))
             continue;
         bool is_called = is_real && address && analysis->memory[address - 1] == FAR_CALL;
         explore_if_code(explorer, pointer_at(analysis, address, true),
