@@ -1,7 +1,9 @@
 """The promises of docs/projects.md, "Your work is safe", in order."""
 
+import mmap
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
@@ -254,3 +256,53 @@ def test_9_names_in_a_profile_stay_inside():
     assert "work/files/game.bin/.%2E/.%2E/.%2E/%2Egit/%63on.bin" in snapshot(".")
     for line in ("include: ../other", "files: {game.bin: {kind: text, table: /etc/passwd}}"):
         assert "profile's folder" in refused("unpack", "game.bin", "-o", "w", "--profile", write("p.yaml", line))
+
+
+def overwrite_unnoticeably(path):
+    """Changes one byte in place, and puts the file's times back."""
+    before = os.stat(path)
+    with open(path, "r+b") as file:
+        file.write(b"!")
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def built_twice(size):
+    """Large files are remembered by their stamps from then on."""
+    write("game/main.exe", b"code")
+    write("game/movie.dat", bytes(size))
+    bunkai("unpack", "game", "-o", "work")
+    for _ in range(2):
+        time.sleep(0.02)
+        bunkai("build", "work", "-o", "out")
+
+
+def test_a_remembered_file_is_read_again_whatever_its_times_say():
+    built_twice(17 << 20)
+    overwrite_unnoticeably("out/movie.dat")
+    assert "left as it is" in bunkai("build", "work", "-o", "out").stderr
+    overwrite_unnoticeably("work/files/movie.dat")
+    bunkai("build", "work", "-o", "out", "--force")
+    assert Path("out/movie.dat").read_bytes()[:2] == b"!\0"
+    with open("out/movie.dat", "r+b") as file:
+        file.write(b"?")
+    assert "did not write this file" in refused("build", "work", "-o", "out")
+    overwrite_unnoticeably("game/movie.dat")
+    assert "not the project's original" in refused("build", "work", "-o", "out")
+
+
+def test_every_write_through_a_mapping_is_built():
+    """Only the first write to a page moves the file's times."""
+    built_twice(100_000)
+    with open("work/files/movie.dat", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapping:
+        for byte in 0, 1:
+            mapping[0] = byte
+            time.sleep(0.02)
+            bunkai("build", "work", "-o", "out")
+            assert Path("out/movie.dat").read_bytes()[0] == byte
+
+
+def test_damaged_stamps_are_ignored():
+    built_twice(100_000)
+    for path in Path("work/.bunkai/cache").glob("stamps"):
+        path.write_bytes(re.sub(rb"[0-9a-f]{32}", b"0" * 32, path.read_bytes(), count=3))
+    assert "warning" not in bunkai("build", "work", "-o", "out").stderr

@@ -11,9 +11,6 @@
 #define O_BINARY 0
 #endif
 
-/* Fixed, so that the next run clears what a killed run left. */
-#define STAGED_SUFFIX ".bunkai-staged"
-
 typedef struct Pending {
     char *target, *staged;
     bool blocked; /* a file is where a folder must go, or the reverse, until removals are done */
@@ -98,8 +95,8 @@ static const char *enrol(BkStage *stage, const char *target, bool blocked, BkDia
     if (blocked || prepare_folder(stage, target, diag)) {
         pending.target = g_strdup(target);
         pending.staged =
-            blocked ? g_strdup_printf("%s/%u" STAGED_SUFFIX, stage->folder, stage->pending->len)
-                    : g_strconcat(target, STAGED_SUFFIX, NULL);
+            blocked ? g_strdup_printf("%s/%u" BK_STAGED_SUFFIX, stage->folder, stage->pending->len)
+                    : g_strconcat(target, BK_STAGED_SUFFIX, NULL);
         g_array_append_val(stage->pending, pending);
     }
     g_mutex_unlock(&stage->lock);

@@ -5,6 +5,9 @@
 #include "base/data.h"
 #include "base/diag.h"
 
+/* Fixed, so that the next run clears what a killed run left. */
+#define BK_STAGED_SUFFIX ".bunkai-staged"
+
 typedef struct BkStage BkStage;
 
 typedef enum BkDurability {

@@ -4,6 +4,8 @@
 #include "project/output.h"
 #include "project/patches.h"
 
+#define CACHE_FOLDER BK_STATE_FOLDER "/cache"
+
 static bool patch_spares(const char *game, const char *patch, BkDiag *diag) {
     return !game || !patch || !bk_path_within(patch, game) ||
            bk_error(diag, bk_at(patch),
@@ -33,11 +35,14 @@ bool bk_project_build(BkProject *project, const BkProjectOptions *options, BkDia
 }
 
 bool bk_build(const BkBuildOptions *options, BkBuildSummary *summary, BkDiag *diag) {
-    g_autoptr(BkProject) project = bk_project_open(&options->project, diag);
-    if (!project || !check_destination(project, options, diag) ||
+    g_autoptr(BkProject) project = bk_project_new(options->project.folder, &options->project.work);
+    project->stamps = bk_stamps_read(bk_project_path(project, CACHE_FOLDER));
+    if (!bk_project_load(project, &options->project, diag) ||
+        !check_destination(project, options, diag) ||
         !bk_project_build(project, &options->project, diag) ||
         !write_results(project, options, diag))
         return false;
+    bk_stamps_write(project->stamps);
     const BkNode *root = project->tree->root;
     if (summary)
         *summary = (BkBuildSummary){.files = project->tree->file_count};

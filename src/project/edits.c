@@ -16,13 +16,16 @@ static bool survey_file(void *user, size_t index, BkDiag *diag) {
     entry->state = BK_ENTRY_MISSING;
     if (!bk_path_exists(path))
         return true;
-    g_autoptr(BkData) data = bk_disk_read(path, diag);
-    if (!data)
+    BkHash hash;
+    if (!bk_stamps_hash(project->stamps, path, &hash, diag))
         return false;
-    bool same = bk_hash_equal(bk_data_hash(data), entry->hash) ||
-                (bk_role_is_text(entry->role) &&
-                 bk_hash_equal(bk_ledger_hash(data, entry->role), entry->hash));
-    entry->state = same ? BK_ENTRY_UNTOUCHED : BK_ENTRY_TOUCHED;
+    if (!bk_hash_equal(hash, entry->hash) && bk_role_is_text(entry->role)) {
+        g_autoptr(BkData) data = bk_disk_read(path, diag);
+        if (!data)
+            return false;
+        hash = bk_ledger_hash(data, entry->role);
+    }
+    entry->state = bk_hash_equal(hash, entry->hash) ? BK_ENTRY_UNTOUCHED : BK_ENTRY_TOUCHED;
     return true;
 }
 

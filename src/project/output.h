@@ -10,8 +10,3 @@ bool bk_output_stage_game(BkProject *project, BkStage *stage, const BkBuildOptio
 /* Stages one patch for each changed file; `stage` is for the folder of `patch`. */
 bool bk_output_stage_patches(const BkProject *project, BkStage *stage, const char *patch,
                              BkDiag *diag);
-
-/* Borrowed: what a file of the game now holds. */
-static inline BkData *bk_output_of(const BkNode *file) {
-    return file->built ? file->built : file->file->data;
-}

@@ -12,8 +12,10 @@ static char *name_among_several(const char *patch, const BkGameFile *file) {
 
 static bool stage_patch(BkStage *stage, const char *name, BkPatchFormat format, const BkNode *node,
                         BkDiag *diag) {
+    BkData *old = bk_game_file_data(node->file, diag);
     g_autoptr(BkData) patch =
-        bk_patch_encode(format, node->file->data, bk_output_of(node), node->path, diag);
+        old ? bk_patch_encode(format, old, node->built ? node->built : old, node->path, diag)
+            : NULL;
     return patch && bk_stage_put(stage, name, patch, BK_REPRODUCIBLE, diag);
 }
 

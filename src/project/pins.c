@@ -6,11 +6,15 @@ typedef struct Survey {
     BkGame *game;
     BkHash *hashes;     /* by file */
     const BkPin **pins; /* by file; NULL if none has claimed it */
+    BkStamps *stamps;   /* may be NULL */
 } Survey;
 
 static bool hash_file(void *user, size_t index, BkDiag *diag) {
     Survey *survey = user;
-    BkData *data = bk_game_file_data(survey->game->files->pdata[index], diag);
+    BkGameFile *file = survey->game->files->pdata[index];
+    if (survey->stamps && file->path && file->size >= BK_SMALLEST_STAMPED)
+        return bk_stamps_hash(survey->stamps, file->path, &survey->hashes[index], diag);
+    BkData *data = bk_game_file_data(file, diag);
     if (data)
         survey->hashes[index] = bk_data_hash(data);
     return data != NULL;
@@ -65,6 +69,13 @@ static int compare_pins(const void *a, const void *b) {
     return strcmp(((const BkPin *)a)->name, ((const BkPin *)b)->name);
 }
 
+BkHash bk_settings_hash_of(const BkSettings *settings, const BkGameFile *file) {
+    const BkPin *pin = bsearch(&(BkPin){file->name}, settings->pins->data, settings->pins->len,
+                               sizeof(BkPin), compare_pins);
+    g_assert(pin);
+    return pin->hash;
+}
+
 static void adopt(BkSettings *settings, const Survey *survey, BkPinning pinning) {
     GPtrArray *files = survey->game->files;
     GArray *pins = g_array_new(FALSE, FALSE, sizeof(BkPin));
@@ -106,14 +117,14 @@ static void borrow_pinned_files(BkGame *game, const GArray *pins) {
     }
 }
 
-bool bk_settings_pin(BkSettings *settings, BkGame *game, BkPinning pinning, const BkWork *work,
-                     BkDiag *diag) {
+bool bk_settings_pin(BkSettings *settings, BkGame *game, BkPinning pinning, BkStamps *stamps,
+                     const BkWork *work, BkDiag *diag) {
     if (!game->parent_path)
         borrow_pinned_files(game, settings->pins);
     g_autofree BkHash *hashes = g_new0(BkHash, game->files->len);
     g_autofree const BkPin **claims = g_new0(const BkPin *, game->files->len);
     g_autofree bool *found = g_new0(bool, settings->pins->len);
-    Survey survey = {game, hashes, claims};
+    Survey survey = {game, hashes, claims, stamps};
     if (!bk_parallel_for(work, "checking", game->files->len, hash_file, &survey, diag))
         return false;
     claim_files(&survey, settings->pins, found, true);

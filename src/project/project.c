@@ -28,6 +28,7 @@ void bk_project_free(BkProject *project) {
     bk_notes_free(project->evidence);
     bk_ledger_free(project->ledger);
     bk_settings_free(project->settings);
+    bk_stamps_free(project->stamps);
     bk_arena_free(project->translations);
     g_clear_pointer(&project->stand_ins, g_hash_table_unref);
     bk_lock_free(project->lock);
@@ -86,8 +87,8 @@ bool bk_project_read_game(BkProject *project, const char *game, BkPinning pinnin
                             "the original is no longer here; say where it is with --game PATH");
     }
     project->game = bk_game_open(game, diag);
-    return project->game &&
-           bk_settings_pin(project->settings, project->game, pinning, &project->work, diag);
+    return project->game && bk_settings_pin(project->settings, project->game, pinning,
+                                            project->stamps, &project->work, diag);
 }
 
 static BkHash shape_of(const BkProject *project) {
@@ -124,17 +125,21 @@ bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag) {
     project->tree->owner = project;
     /* Matching may have added a parent set's chips, and dropped files that are none. */
     if (bk_yaml_flag(project->profile->root, "rom_set", false) &&
-        !bk_settings_pin(project->settings, project->game, BK_PINS_REPLACE, &project->work, diag))
+        !bk_settings_pin(project->settings, project->game, BK_PINS_REPLACE, project->stamps,
+                         &project->work, diag))
         return false;
     project->shape = shape_of(project);
     return true;
 }
 
+bool bk_project_load(BkProject *project, const BkProjectOptions *options, BkDiag *diag) {
+    return bk_project_read_state(project, true, diag) &&
+           bk_project_read_game(project, options->game, BK_PINS_ONLY, diag) &&
+           bk_project_plant(project, NULL, diag) &&
+           bk_patches_select(project->tree, options->patches, diag);
+}
+
 BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_new(options->folder, &options->work);
-    bool ok = bk_project_read_state(project, true, diag) &&
-              bk_project_read_game(project, options->game, BK_PINS_ONLY, diag) &&
-              bk_project_plant(project, NULL, diag) &&
-              bk_patches_select(project->tree, options->patches, diag);
-    return ok ? g_steal_pointer(&project) : NULL;
+    return bk_project_load(project, options, diag) ? g_steal_pointer(&project) : NULL;
 }

@@ -18,6 +18,7 @@ typedef struct BkProject {
     BkLock *lock;
     BkWork work;
     BkSettings *settings;
+    BkStamps *stamps; /* only a build has them; all else reads every byte */
     BkLedger *ledger;
     BkNotes *notes;
     BkNotes *evidence; /* what runs have seen, in the same syntax */
@@ -46,7 +47,9 @@ bool bk_project_read_state(BkProject *project, bool need_ledger, BkDiag *diag);
 bool bk_project_read_game(BkProject *project, const char *game, BkPinning pinning, BkDiag *diag);
 /* Reads the project's profile, looking first in `in_memory` (may be NULL), and starts the tree. */
 bool bk_project_plant(BkProject *project, GHashTable *in_memory, BkDiag *diag);
-/* All of the above. */
+/* The three steps above. */
+bool bk_project_load(BkProject *project, const BkProjectOptions *options, BkDiag *diag);
+/* A new project, loaded. */
 BkProject *bk_project_open(const BkProjectOptions *options, BkDiag *diag);
 
 /* Owned: the nodes and progress of a project whose tree is open. */

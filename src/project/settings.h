@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "files/game.h"
+#include "files/stamps.h"
 #include "files/yaml.h"
 
 #define BK_SETTINGS_FILE "bunkai.yaml"
@@ -34,6 +35,9 @@ typedef enum BkPinning {
     BK_PINS_REPLACE /* the game is pinned as it now is */
 } BkPinning;
 
-/* Finds the pinned files by content, and gives them the names that they were pinned under. */
-bool bk_settings_pin(BkSettings *settings, BkGame *game, BkPinning pinning, const BkWork *work,
-                     BkDiag *diag);
+/* Finds the pinned files by content, and gives them the names that they were pinned under. Without
+ * `stamps`, which may be NULL, every file is loaded. */
+bool bk_settings_pin(BkSettings *settings, BkGame *game, BkPinning pinning, BkStamps *stamps,
+                     const BkWork *work, BkDiag *diag);
+/* Of a file of a game that has been pinned. */
+BkHash bk_settings_hash_of(const BkSettings *settings, const BkGameFile *file);
