@@ -1,5 +1,7 @@
 #include "base/data.h"
 
+#include "base/order.h"
+
 #include <inttypes.h>
 #include <xxhash.h>
 #include <zlib.h>
@@ -15,6 +17,7 @@ typedef struct Piece {
     GBytes *owner;
     BkSpan span;
     bool mapped;
+    size_t offset; /* in the data */
 } Piece;
 
 struct BkData {
@@ -36,6 +39,7 @@ static Piece *piece_at(const BkData *data, guint index) {
 static void append(BkData *data, Piece piece) {
     if (piece.span.size == 0)
         return;
+    piece.offset = data->size;
     data->size += piece.span.size;
     Piece *last = data->pieces->len ? piece_at(data, data->pieces->len - 1) : NULL;
     if (last && last->owner == piece.owner &&
@@ -76,13 +80,17 @@ BkData *bk_data_copy(BkSpan span) {
     return take_bytes(g_bytes_new(span.data, span.size), false);
 }
 
+static int64_t last_offset_of(const void *piece) {
+    return (int64_t)(((const Piece *)piece)->offset + ((const Piece *)piece)->span.size) - 1;
+}
+
 BkData *bk_data_slice(BkData *data, size_t offset, size_t size) {
     g_assert(offset <= data->size && size <= data->size - offset);
     BkData *slice = data_new();
-    for (guint i = 0; slice->size < size; i++) {
+    guint first = bk_first_at_least(data->pieces, sizeof(Piece), last_offset_of, (int64_t)offset);
+    for (guint i = first; slice->size < size; i++) {
         Piece piece = *piece_at(data, i);
-        size_t skipped = MIN(offset, piece.span.size);
-        offset -= skipped;
+        size_t skipped = offset + slice->size - piece.offset;
         piece.span =
             bk_span_cut(piece.span, skipped, MIN(piece.span.size - skipped, size - slice->size));
         append(slice, piece);
@@ -203,7 +211,7 @@ static bool match_chunk(void *user, BkSpan chunk) {
 bool bk_data_equal(BkData *a, BkData *b) {
     if (a->size != b->size)
         return false;
-    /* Slicing walks the pieces, so slice the one that has fewer. */
+    /* Pieces that both share are passed over, so go by the one that is cut finer. */
     bool swap = a->pieces->len < b->pieces->len;
     return bk_data_stream(swap ? b : a, match_chunk, &(Comparison){swap ? a : b, 0});
 }

@@ -15,6 +15,18 @@ static guint first_reaching(const BkRanges *set, int64_t value) {
     return bk_first_at_least(set, sizeof(BkRange), last_of, value);
 }
 
+/* Replaces the ranges from `start` to before `end`, moving the rest only if their number changes.
+ */
+static void splice(BkRanges *set, guint start, guint end, const BkRange *ranges, guint count) {
+    guint reused = MIN(end - start, count);
+    for (guint i = 0; i < reused; i++)
+        g_array_index(set, BkRange, start + i) = ranges[i];
+    if (count > reused)
+        g_array_insert_vals(set, end, ranges + reused, count - reused);
+    else if (end - start > reused)
+        g_array_remove_range(set, start + reused, end - start - reused);
+}
+
 void bk_ranges_add(BkRanges *set, BkRange range) {
     if (range.first > range.last)
         return;
@@ -23,9 +35,7 @@ void bk_ranges_add(BkRanges *set, BkRange range) {
         range.first = MIN(range.first, bk_ranges_at(set, end).first);
         range.last = MAX(range.last, bk_ranges_at(set, end).last);
     }
-    if (end > start)
-        g_array_remove_range(set, start, end - start);
-    g_array_insert_val(set, start, range);
+    splice(set, start, end, &range, 1);
 }
 
 void bk_ranges_remove(BkRanges *set, BkRange range) {
@@ -34,11 +44,13 @@ void bk_ranges_remove(BkRanges *set, BkRange range) {
         end++;
     if (range.first > range.last || end == start)
         return;
-    BkRange before = {bk_ranges_at(set, start).first, range.first - 1};
-    BkRange after = {range.last + 1, bk_ranges_at(set, end - 1).last};
-    g_array_remove_range(set, start, end - start);
-    bk_ranges_add(set, before);
-    bk_ranges_add(set, after);
+    BkRange whole = {bk_ranges_at(set, start).first, bk_ranges_at(set, end - 1).last}, rest[2];
+    guint count = 0;
+    if (whole.first < range.first)
+        rest[count++] = (BkRange){whole.first, range.first - 1};
+    if (whole.last > range.last)
+        rest[count++] = (BkRange){range.last + 1, whole.last};
+    splice(set, start, end, rest, count);
 }
 
 void bk_ranges_add_all(BkRanges *set, const BkRanges *other) {

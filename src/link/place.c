@@ -84,11 +84,14 @@ static int64_t first_position(const BkFragment *fragment, BkRange gap) {
                : start;
 }
 
-/* Returns 0, or the bytes that the best gap lacks. */
-static int64_t place_first_fit(Move *move, BkRanges *pool) {
+/* Passes over the gaps that end before `from`. Returns 0, or the bytes that the best gap lacks. */
+static int64_t place_first_fit(Move *move, BkRanges *pool, int64_t from) {
     const BkFragment *fragment = move->fragment;
     int64_t size = fragment->bytes->len, lacking = size;
-    for (guint i = 0; i < pool->len; i++) {
+    const BkRange *first =
+        bk_ranges_find(pool, (BkRange){MAX(from, fragment->window.first), fragment->window.last});
+    for (guint i = first ? (guint)(first - &g_array_index(pool, BkRange, 0)) : pool->len;
+         i < pool->len && bk_ranges_at(pool, i).first <= fragment->window.last; i++) {
         BkRange gap = bk_ranges_at(pool, i);
         if (bk_range_size(gap) <= size - lacking)
             continue;
@@ -103,6 +106,24 @@ static int64_t place_first_fit(Move *move, BkRanges *pool) {
         lacking = MIN(lacking, start + size - 1 - gap.last);
     }
     return lacking;
+}
+
+static bool fit_the_same_gaps(const BkFragment *a, const BkFragment *b) {
+    return a->bytes->len == b->bytes->len && a->window.first == b->window.first &&
+           a->window.last == b->window.last && a->align == b->align &&
+           (a->offset - b->offset) % a->align == 0 && a->bank_size == b->bank_size &&
+           a->bank_origin == b->bank_origin;
+}
+
+/* A gap that was too small for the last move is too small for its like, so the search goes on. */
+static int64_t place_after(Move *move, BkRanges *pool, const Move *last, int64_t last_lack) {
+    if (last && fit_the_same_gaps(last->fragment, move->fragment)) {
+        if (last_lack)
+            return last_lack;
+        if (place_first_fit(move, pool, last->offset) == 0)
+            return 0;
+    }
+    return place_first_fit(move, pool, 0);
 }
 
 /* The most constrained first, then the largest. */
@@ -123,10 +144,14 @@ static int64_t pack(GArray *moves, const BkRanges *whole_pool, bool keep) {
             bk_ranges_remove(pool, bk_fragment_range(move->fragment));
     }
     g_array_sort(moves, compare_difficulty);
-    int64_t lacking = 0, unplaced = 0;
+    int64_t lack = 0, lacking = 0, unplaced = 0;
+    const Move *last = NULL;
     for (guint i = 0; i < moves->len; i++) {
         Move *move = &g_array_index(moves, Move, i);
-        int64_t lack = move->offset < 0 ? place_first_fit(move, pool) : 0;
+        if (move->offset >= 0)
+            continue;
+        lack = place_after(move, pool, last, lack);
+        last = move;
         lacking = MAX(lacking, lack);
         unplaced += lack ? move->fragment->bytes->len : 0;
     }

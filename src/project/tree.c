@@ -26,6 +26,7 @@ void bk_tree_free(BkTree *tree) {
     tree->closing = true;
     bk_node_free(tree->root);
     g_clear_pointer(&tree->inner_specs, g_hash_table_unref);
+    g_clear_pointer(&tree->by_name, g_hash_table_unref);
     g_free(tree);
 }
 
@@ -199,19 +200,34 @@ bool bk_tree_open_all(BkTree *tree, BkDiag *diag) {
     return ok;
 }
 
+static void free_table(void *table) {
+    g_hash_table_unref(table);
+}
+
+static BkNode *child_named(BkNode *node, const char *name) {
+    BkTree *tree = node->tree;
+    if (!tree->by_name)
+        tree->by_name = g_hash_table_new_full(NULL, NULL, NULL, free_table);
+    GHashTable *children = g_hash_table_lookup(tree->by_name, node);
+    if (!children) {
+        children = g_hash_table_new(g_str_hash, g_str_equal);
+        for (guint i = 0; i < node->children->len; i++)
+            g_hash_table_insert(children, bk_node_child(node, i)->name, bk_node_child(node, i));
+        g_hash_table_insert(tree->by_name, node, children);
+    }
+    return g_hash_table_lookup(children, name);
+}
+
 /* Names may hold slashes, so more than one child can lead the way. */
 static BkNode *open_beneath(BkNode *node, const char *path, BkDiag *diag) {
-    for (guint i = 0; i < node->children->len; i++) {
-        BkNode *child = bk_node_child(node, i);
-        size_t length = strlen(child->name);
-        if (strncmp(path, child->name, length) != 0 || (path[length] && path[length] != '/') ||
-            !bk_node_open(child, diag))
-            continue;
-        BkNode *found = path[length] ? open_beneath(child, path + length + 1, diag) : child;
-        if (found)
+    for (size_t length = strcspn(path, "/");; length += 1 + strcspn(path + length + 1, "/")) {
+        g_autofree char *name = g_strndup(path, length);
+        BkNode *found = child_named(node, name);
+        if (found && !bk_node_open(found, diag))
+            found = NULL;
+        if (!path[length] || (found && (found = open_beneath(found, path + length + 1, diag))))
             return found;
     }
-    return NULL;
 }
 
 BkNode *bk_tree_open_path(BkTree *tree, const char *path, BkDiag *diag) {

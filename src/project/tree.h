@@ -14,6 +14,7 @@ struct BkTree {
     bool (*stays_raw)(void *owner, const BkNode *node);
     void *owner;
     GHashTable *inner_specs; /* "DISK/FILE" -> the BkYaml that found it; may be NULL */
+    GHashTable *by_name;     /* open BkNode -> its children by name, once a path has led there */
     bool exact;              /* every hash that the profile gives has matched */
     bool skimming;           /* only kinds and bytes are wanted, so executables are not analysed */
     bool closing;            /* nodes are being freed, in any order */

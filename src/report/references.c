@@ -1,37 +1,18 @@
-#include "base/order.h"
 #include "report/report.h"
 
 enum { NAMED_AT_ONCE = 5, MOST_NAMED = 500 };
 
-typedef struct Mention {
-    const BkReferrer *referrer;
-    const BkLink *link;
-} Mention;
-
 struct BkReferences {
     GHashTable *referrers; /* BkNode -> BkReferrer */
-    GArray *mentions;      /* Mention, by target and then in the order of the nodes */
+    BkMentions *mentions;
 };
 
-static int64_t target_of(const void *mention) {
-    return ((const Mention *)mention)->link->target;
-}
-
-static int compare_targets(const void *a, const void *b) {
-    return BK_ORDER(target_of(a), target_of(b));
-}
-
 BkReferences *bk_references_new(const BkXref *xref) {
-    BkReferences made = {g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(Mention))};
+    BkReferences made = {g_hash_table_new(NULL, NULL), bk_mentions_new(xref)};
     for (guint i = 0; i < xref->referrers->len; i++) {
         const BkReferrer *referrer = bk_xref_referrer(xref, i);
         g_hash_table_insert(made.referrers, (void *)referrer->node, (void *)referrer);
-        for (guint j = 0; j < referrer->backlinks->len; j++)
-            g_array_append_val(
-                made.mentions,
-                ((Mention){referrer, &g_array_index(referrer->backlinks, BkLink, j)}));
     }
-    g_array_sort(made.mentions, compare_targets); /* stable */
     return g_memdup2(&made, sizeof made);
 }
 
@@ -39,7 +20,7 @@ void bk_references_free(BkReferences *references) {
     if (!references)
         return;
     g_hash_table_unref(references->referrers);
-    g_array_unref(references->mentions);
+    bk_mentions_free(references->mentions);
     g_free(references);
 }
 
@@ -56,20 +37,19 @@ static const char *verb_of(const BkLink *link) {
 }
 
 static int compare_verbs(const void *a, const void *b) {
-    return strcmp(verb_of(((const Mention *)a)->link), verb_of(((const Mention *)b)->link));
+    return strcmp(verb_of(((const BkMention *)a)->link), verb_of(((const BkMention *)b)->link));
 }
 
-/* Owned, or NULL if there is none: a Mention of each link to those addresses of `owner`, by
+/* Owned, or NULL if there is none: a BkMention of each link to those addresses of `owner`, by
  * access, node and source. */
 static GArray *mentions_of(const BkReferences *references, const BkReferrer *owner, BkRange range) {
-    const Mention *all = (const void *)references->mentions->data;
-    guint first = bk_first_at_least(references->mentions, sizeof *all, target_of, range.first);
+    BkMentionSpan near = bk_mentions_near(references->mentions, owner, range);
     GArray *found = NULL;
-    for (guint i = first; i < references->mentions->len && all[i].link->target <= range.last; i++) {
-        if (!bk_referrers_share(owner, all[i].referrer, all[i].link->target))
+    for (const BkMention *mention = near.first; mention < near.end; mention++) {
+        if (!bk_referrers_share(owner, mention->referrer, mention->link->target))
             continue;
-        found = found ? found : g_array_new(FALSE, FALSE, sizeof(Mention));
-        g_array_append_val(found, all[i]);
+        found = found ? found : g_array_new(FALSE, FALSE, sizeof(BkMention));
+        g_array_append_val(found, *mention);
     }
     if (found)
         g_array_sort(found, compare_verbs);
@@ -100,7 +80,7 @@ static const BkNode *holder_of(const BkNode *node, int64_t *address) {
     return part ? part : node;
 }
 
-static void write_source(const BkPageWriter *writer, Mention mention, GString *out) {
+static void write_source(const BkPageWriter *writer, BkMention mention, GString *out) {
     int64_t address = mention.link->from;
     const BkNode *node = holder_of(mention.referrer->node, &address);
     /* A pointer among strings has no row to lead to. */
@@ -121,7 +101,7 @@ static void write_source(const BkPageWriter *writer, Mention mention, GString *o
     g_string_append(out, "</a>");
 }
 
-static void write_sources(const BkPageWriter *writer, const Mention *mentions, guint count,
+static void write_sources(const BkPageWriter *writer, const BkMention *mentions, guint count,
                           GString *out) {
     bool folds = count > NAMED_AT_ONCE + 1;
     g_string_append(g_string_append(out, "<div>"), verb_of(mentions->link));
@@ -143,7 +123,7 @@ void bk_report_referrers(const BkPageWriter *writer, BkRange range, GString *out
     g_autoptr(GArray) found = owner ? mentions_of(references, owner, range) : NULL;
     if (!found)
         return;
-    Mention *mentions = (void *)found->data;
+    BkMention *mentions = (void *)found->data;
     guint count = 1;
     for (guint i = 1; i < found->len; i++)
         if (mentions[i].link->from != mentions[count - 1].link->from ||

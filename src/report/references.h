@@ -1,7 +1,7 @@
 /* The links of every node, found by their target. May be read from several threads. */
 #pragma once
 
-#include "kinds/xref/xref.h"
+#include "kinds/xref/mentions.h"
 
 typedef struct BkReferences BkReferences;
 

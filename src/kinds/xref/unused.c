@@ -1,5 +1,5 @@
 /* Code, strings and the variables of scripts that nothing uses. */
-#include "kinds/xref/xref.h"
+#include "kinds/xref/mentions.h"
 
 static void report(BkXref *xref, const BkReferrer *referrer, BkRange range, const char *what,
                    const char *text) {
@@ -13,29 +13,21 @@ static void report(BkXref *xref, const BkReferrer *referrer, BkRange range, cons
 /* With BK_ACCESS_NONE, in any way. */
 static bool is_referred_to(const BkXref *xref, const BkReferrer *owner, BkRange range,
                            BkAccess access) {
-    for (guint i = 0; i < xref->referrers->len; i++) {
-        const BkReferrer *other = bk_xref_referrer(xref, i);
-        if (!bk_referrers_share(owner, other, range.first))
-            continue;
-        if (bk_ranges_find(other->seen[BK_SEEN_READ], range) && !access)
+    BkMentionSpan near = bk_mentions_near(xref->mentions, owner, range);
+    for (const BkMention *mention = near.first; mention < near.end; mention++)
+        if ((!access || mention->link->access == access) &&
+            bk_referrers_share(owner, mention->referrer, range.first))
             return true;
-        BkLinks links = bk_links_to(other, range);
-        for (const BkLink *link = links.first; link < links.end; link++)
-            if (!access || link->access == access)
-                return true;
-    }
-    return false;
+    return !access && bk_mentions_seen_read(xref->mentions, owner, range);
 }
 
 static bool is_entered_from_neighbour(const BkXref *xref, const BkReferrer *owner, BkRange range) {
-    for (guint i = 0; i < xref->referrers->len; i++) {
-        const BkReferrer *other = bk_xref_referrer(xref, i);
-        BkLinks links = bk_links_to(other, range);
-        if (other != owner && other->code && bk_referrers_share(owner, other, range.first))
-            for (const BkLink *link = links.first; link < links.end; link++)
-                if (link->access <= BK_ACCESS_CALL)
-                    return true;
-    }
+    BkMentionSpan near = bk_mentions_near(xref->mentions, owner, range);
+    for (const BkMention *mention = near.first; mention < near.end; mention++)
+        if (mention->referrer != owner && mention->referrer->code &&
+            mention->link->access <= BK_ACCESS_CALL &&
+            bk_referrers_share(owner, mention->referrer, range.first))
+            return true;
     return false;
 }
 
@@ -137,6 +129,7 @@ static void add_unused_in_script(BkXref *xref, const BkReferrer *referrer, GHash
 const BkXrefAnswer *bk_xref_unused(BkXref *xref) {
     g_autoptr(GHashTable) judged = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     bk_xref_begin(xref);
+    xref->mentions = bk_mentions_new(xref);
     for (guint i = 0; i < xref->referrers->len; i++) {
         const BkReferrer *referrer = bk_xref_referrer(xref, i);
         bk_xref_add_unresolved(xref, referrer);
@@ -153,6 +146,7 @@ const BkXrefAnswer *bk_xref_unused(BkXref *xref) {
             bk_by_address_free(referrer->code->analysis, reached, sizeof(bool));
         }
     }
+    g_clear_pointer(&xref->mentions, bk_mentions_free);
     bk_xref_add_unused_tiles(xref);
     return bk_xref_end(xref);
 }

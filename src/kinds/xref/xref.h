@@ -49,6 +49,7 @@ struct BkXref {
     GArray *targets, *references, *observed, *unused, *unresolved; /* BkXrefLine */
     BkXrefAnswer answer;
     GString *graph;
+    struct BkMentions *mentions; /* while unused things are sought */
 };
 
 extern const char *const bk_seen_facts[BK_SEEN_COUNT];
