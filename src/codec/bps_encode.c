@@ -5,6 +5,7 @@ enum {
     KEY_SIZE = 4,
     MAX_PROBES = 24,
     GOOD_ENOUGH = 512,
+    LOOKAHEAD = 32,
     MAX_INDEXED = 1 << 22, /* larger files are sampled, so memory stays bounded */
 };
 
@@ -44,6 +45,10 @@ static uint32_t *head_for(const Index *index, const uint8_t *key) {
 static void index_add(Index *index, size_t first, size_t end) {
     size_t entry = (first + index->step - 1) / index->step;
     for (size_t at; (at = entry * index->step) < end && at + KEY_SIZE <= index->bytes.size;) {
+        /* The heads are too many for the cache. */
+        size_t ahead = at + LOOKAHEAD * index->step;
+        if (ahead + KEY_SIZE <= end)
+            __builtin_prefetch(head_for(index, index->bytes.data + ahead));
         uint32_t *head = head_for(index, index->bytes.data + at);
         index->earlier[++entry] = *head;
         *head = (uint32_t)entry;

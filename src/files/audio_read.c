@@ -94,15 +94,22 @@ static void remix(float *samples, size_t frames, uint32_t from, uint32_t to) {
         samples[2 * i] = samples[2 * i + 1] = samples[i];
 }
 
+static void emit_whole(Conversion *job, size_t frames) {
+    size_t count = frames * job->sound->format.channels;
+    for (size_t i = 0; i < count; i++)
+        job->out[i] = GINT16_TO_LE(job->out[i]);
+    bk_spool_add(job->spool, (BkSpan){(const uint8_t *)job->out, 2 * count});
+    job->sound->frames += frames;
+}
+
 /* Without dither, so that the result is the same on every run and exact for 16-bit values. */
 static void emit(Conversion *job, const float *samples, size_t frames) {
     size_t count = frames * job->sound->format.channels;
     for (size_t i = 0; i < count; i++) {
         float scaled = samples[i] * 32768;
-        job->out[i] = GINT16_TO_LE((int16_t)lrintf(CLAMP(scaled, INT16_MIN, INT16_MAX)));
+        job->out[i] = (int16_t)lrintf(CLAMP(scaled, INT16_MIN, INT16_MAX));
     }
-    bk_spool_add(job->spool, (BkSpan){(const uint8_t *)job->out, 2 * count});
-    job->sound->frames += frames;
+    emit_whole(job, frames);
 }
 
 /* No frames mean the end of the input. */
@@ -120,8 +127,23 @@ static void convert(Conversion *job, size_t frames) {
     }
 }
 
-static void decode(SNDFILE *input, BkData *file, BkSound *sound, BkAudioInfo *info,
-                   BkSpool *spool) {
+/* Returns the frames read. */
+static size_t decode_block(Conversion *job, SNDFILE *input, const SF_INFO *header) {
+    uint32_t channels = (uint32_t)header->channels, wanted = job->sound->format.channels;
+    if ((header->format & SF_FORMAT_SUBMASK) == SF_FORMAT_PCM_16 && channels == wanted &&
+        !job->resampler) {
+        size_t frames = (size_t)sf_readf_short(input, job->out, BLOCK);
+        emit_whole(job, frames);
+        return frames;
+    }
+    size_t frames = (size_t)sf_readf_float(input, job->in, BLOCK);
+    remix(job->in, frames, channels, wanted);
+    convert(job, frames);
+    return frames;
+}
+
+static void decode(SNDFILE *input, const SF_INFO *header, BkData *file, BkSound *sound,
+                   BkAudioInfo *info, BkSpool *spool) {
     g_autofree Conversion *job = g_new(Conversion, 1);
     job->sound = sound;
     job->spool = spool;
@@ -132,9 +154,7 @@ static void decode(SNDFILE *input, BkData *file, BkSound *sound, BkAudioInfo *in
     sound->frames = info->frames = 0;
     for (size_t frames = 1, blocks = 1; frames && !sf_error(input) && sound->frames <= MAX_FRAMES;
          blocks++) {
-        frames = (size_t)sf_readf_float(input, job->in, BLOCK);
-        remix(job->in, frames, info->format.channels, sound->format.channels);
-        convert(job, frames);
+        frames = decode_block(job, input, header);
         info->frames += frames;
         if (blocks % 64 == 0)
             bk_data_rest(file);
@@ -166,7 +186,7 @@ bool bk_audio_read(BkData *file, const char *name, BkSound *sound, BkAudioInfo *
     bool too_long = ok && length_is_known &&
                     (double)header.frames * sound->format.rate / info->format.rate > MAX_FRAMES;
     if (ok && !too_long)
-        decode(input, file, sound, info, spool);
+        decode(input, &header, file, sound, info, spool);
     if (ok && (too_long || sound->frames > MAX_FRAMES))
         ok = bk_error(diag, bk_at(name), "a sound may have %d frames at most; cut it", MAX_FRAMES);
     if (ok && (sf_error(input) || (length_is_known && info->frames < (uint64_t)header.frames)))
