@@ -43,6 +43,11 @@ bool bk_spec_is_pattern(const BkYaml *spec) {
     return strpbrk(spec->key, "*?") != NULL;
 }
 
+bool bk_spec_needs_its_name(const BkYaml *spec) {
+    return !bk_spec_is_pattern(spec) && !bk_spec_has_hash(spec) && !bk_yaml_get(spec, "aliases") &&
+           !bk_yaml_get(spec, "starts") && !bk_yaml_get(spec, "holds");
+}
+
 /* The file's hash of the sort that `wanted` holds. */
 static const char *digest(BkDigests *digests, BkGameFile *file, const BkYaml *wanted) {
     Findings *findings = findings_for(digests, file);

@@ -25,6 +25,8 @@ bool bk_file_start_fits(const BkYaml *spec, BkGameFile *file);
 
 bool bk_spec_has_hash(const BkYaml *spec);
 bool bk_spec_is_pattern(const BkYaml *spec);
+/* Whether only a file that is called just what its key says can fit. */
+bool bk_spec_needs_its_name(const BkYaml *spec);
 
 /* Owned, for messages: the size and hashes that `spec` gives, and the same of a file. */
 char *bk_describe_wanted(const BkYaml *spec);

@@ -128,14 +128,38 @@ typedef struct Candidate {
     BkEvidence evidence;
 } Candidate;
 
+/* Owned: folded, and without folders. */
+static char *bare_name(const char *name) {
+    g_autofree char *folded = bk_name_fold(name);
+    const char *slash = strrchr(folded, '/');
+    return g_strdup(slash ? slash + 1 : folded);
+}
+
+/* Owned: bare name -> GPtrArray of BkGameFile. */
+static GHashTable *group_namesakes(const BkGame *game) {
+    GHashTable *groups =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < game->files->len; i++) {
+        g_autofree char *name = bare_name(((BkGameFile *)game->files->pdata[i])->name);
+        GPtrArray *group = g_hash_table_lookup(groups, name);
+        if (!group)
+            g_hash_table_insert(groups, g_steal_pointer(&name), group = g_ptr_array_new());
+        g_ptr_array_add(group, game->files->pdata[i]);
+    }
+    return groups;
+}
+
 static Candidate find_candidate(const Assignment *assignment, const BkGame *game,
-                                const BkYaml *spec) {
+                                GHashTable *namesakes, const BkYaml *spec) {
+    g_autofree char *name = bare_name(spec->key);
+    const GPtrArray *files =
+        bk_spec_needs_its_name(spec) ? g_hash_table_lookup(namesakes, name) : game->files;
     bool optional = bk_yaml_flag(spec, "optional", false);
     bool any_name = !optional || bk_spec_has_hash(spec);
     Candidate best = {};
     uint32_t best_rank = 0;
-    for (guint i = 0; i < game->files->len; i++) {
-        BkGameFile *file = game->files->pdata[i];
+    for (guint i = 0; files && i < files->len; i++) {
+        BkGameFile *file = files->pdata[i];
         if (g_hash_table_contains(assignment->specs, file))
             continue;
         BkEvidence evidence = bk_weigh_file(assignment->digests, spec, file, any_name);
@@ -165,12 +189,13 @@ static bool assign_candidate(Assignment *assignment, const BkYaml *spec, Candida
 /* Removes from `waiting` the specs that get a file of `game` with at least that evidence. */
 static bool assign_waiting(Assignment *assignment, GPtrArray *waiting, BkGame *game,
                            BkEvidence least) {
+    g_autoptr(GHashTable) namesakes = waiting->len ? group_namesakes(game) : NULL;
     bool ok = true;
     for (guint i = 0; i < waiting->len; i++) {
         const BkYaml *spec = waiting->pdata[i];
         if (least == BK_BY_CRC && !bk_spec_has_hash(spec))
             continue;
-        Candidate candidate = find_candidate(assignment, game, spec);
+        Candidate candidate = find_candidate(assignment, game, namesakes, spec);
         bool must_hash =
             assignment->is_set && assignment->game->unvouched && bk_spec_has_hash(spec);
         if (candidate.evidence < (must_hash ? BK_BY_CRC : least))
