@@ -1,23 +1,17 @@
-"""A disk image of packfiles of pictures: unpacking it, building it, and setting a menu."""
+"""A 40 MB disk image with 300 full-screen pictures in packfiles, and patches of it."""
 
+import itertools
 import random
 import shutil
-import subprocess
-import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-from PIL import Image, ImageDraw
-from timing import BUNKAI, ROOT, measure, report
-
-sys.path.append(str(ROOT / "tests"))
 from pc98 import CYLINDER, SAMPLES, hard_disk, volume
+from PIL import Image, ImageDraw
+from support import write
+from table import Job, bunkai
 
 SORTS = 10  # of picture; a packfile holds three of each
-FONT = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf"
-
-
-def bunkai(*arguments: object) -> None:
-    subprocess.run([str(word) for word in (BUNKAI, *arguments)], check=True, capture_output=True)
 
 
 def paint(seed: int) -> Image.Image:
@@ -39,40 +33,49 @@ def make_packfile() -> bytes:
     Path("pictures").mkdir()
     for i in range(SORTS):
         shutil.copy(SAMPLES / "title.pi", f"pictures/{i}.PI")
-    bunkai("unpack", "pictures", "-o", "art")
+    bunkai("unpack pictures -o art")
     for i in range(SORTS):
         picture = paint(i)
         picture.putpalette(Image.open(SAMPLES / "title.png").getpalette())
         picture.save(f"art/files/{i}.PI.png")
-    bunkai("build", "art", "-o", "members")
+    bunkai("build art -o members")
     for path in list(Path("members").iterdir()):
         for prefix in "AB":
             shutil.copy(path, path.with_name(prefix + path.name))
-    bunkai("archive", "create", "members", "-o", "pack.dat", "--format", "pc98-b")
+    bunkai("archive create members -o pack.dat --format pc98-b")
     return Path("pack.dat").read_bytes()
 
 
-def time_disk(packfile: bytes, megabytes: int, pictures: int, runs: int) -> None:
-    shutil.rmtree("in", ignore_errors=True)
-    Path("in/GAME").mkdir(parents=True)
-    packfiles = pictures // (3 * SORTS)
+def make_disk(megabytes: int, pictures: int) -> int:
+    """Returns the offset of its volume."""
+    packfile, packfiles = make_packfile(), pictures // (3 * SORTS)
     for i in range(packfiles):
-        Path(f"in/GAME/P{i}.DAT").write_bytes(packfile)
+        write(f"in/GAME/P{i}.DAT", packfile)
     # Other files fill nine tenths of the disk.
     for i in range((megabytes * 900_000 - packfiles * len(packfile)) // 200_000):
-        Path(f"in/GAME/F{i}.BIN").write_bytes(random.Random(i).randbytes(200_000))
-    hard_disk("disk.hdi", volume(megabytes * 2**20 // CYLINDER, "in"))
-    label = f"{megabytes} MB, {pictures} pictures"
-    unpack = measure([BUNKAI, "unpack", "disk.hdi", "-o", "work"], runs, lambda: shutil.rmtree("work", ignore_errors=True))
-    report(f"{label}: unpack", unpack, f"640x400, {len(packfile) // (3 * SORTS * 1000)} KB each")
-    edited = "work/files/disk.hdi/GAME/P0.DAT/0.PI.png"
-    Image.open(edited).transpose(Image.ROTATE_180).save(edited)
-    build = measure([BUNKAI, "build", "work", "-o", "out"], runs, lambda: shutil.rmtree("out", ignore_errors=True))
-    report(f"{label}: build one edit", build)
+        write(f"in/GAME/F{i}.BIN", random.Random(i).randbytes(200_000))
+    return hard_disk("disk.hdi", volume(megabytes * 2**20 // CYLINDER, "in"))[0]
 
 
-def main() -> None:
-    packfile = make_packfile()
-    time_disk(packfile, 40, 300, 5)
-    time_disk(packfile, 400, 3000, 1)
-    report("TH03's menus: set and preview", measure([BUNKAI, "gfx", "gaiji", "--profile", "th03", "--font", FONT, "--free", "-o", "menus"]))
+def jobs(scale: int) -> Iterator[Job]:
+    offset = make_disk(40 * scale, 300 * scale)
+    mtools, on_a_copy = "MTOOLS_SKIP_CHECK=1", f"$(cp disk.hdi peer) -i peer/disk.hdi@@{offset}"
+    yield Job("archive list", "archive list disk.hdi", f"{mtools} mdir -/ -i disk.hdi@@{offset}")
+    yield Job("archive extract", "archive extract disk.hdi -o out", f"{mtools} mcopy -s -i disk.hdi@@{offset} ::GAME peer")
+    yield Job("archive add, to a copy", "archive add disk.hdi NEW.DAT pack.dat -o new.hdi", f"{mtools} mcopy {on_a_copy} pack.dat ::NEW.DAT")
+    yield Job("archive remove, from a copy", "archive remove disk.hdi GAME/P0.DAT -o new.hdi", f"{mtools} mdel {on_a_copy} ::GAME/P0.DAT")
+    yield Job("unpack", "unpack disk.hdi -o work")
+    edited, columns = "work/files/disk.hdi/GAME/P0.DAT/0.PI.png", itertools.count()
+
+    def edit() -> None:
+        picture, x = Image.open(edited), next(columns)
+        picture.putpixel((x, 0), picture.getpixel((x, 0)) ^ 1)
+        picture.save(edited)
+
+    yield Job("build, one picture edited, into a new folder", "build work -o out", before=edit)
+    yield Job("the same, into the last", "build work -o out", fresh=False, before=edit)
+    xdelta = f"xdelta3 -B {Path('disk.hdi').stat().st_size}"
+    sizes = lambda: f"{Path('new.bps').stat().st_size:,} bytes to {Path('peer/delta').stat().st_size:,}"
+    yield Job("patch create", "patch create disk.hdi out/disk.hdi -o new.bps", f"{xdelta} -s disk.hdi out/disk.hdi peer/delta", remark=sizes)
+    Path("peer/delta").rename("delta")
+    yield Job("patch apply", "patch apply new.bps disk.hdi -o new.hdi", "xdelta3 -d -s disk.hdi delta peer/new.hdi")

@@ -1,15 +1,12 @@
-"""Writing reports, and opening a long listing in Chromium."""
+"""The report of a long listing, and opening it in Chromium."""
 
-import shutil
 import statistics
-import subprocess
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from bench_code import write_program
-from bench_music import FRAME_SIZE, TOTAL, make_game
 from browser import open_browser
-from timing import BUILD, BUNKAI, measure, report
+from table import Job, bunkai
 
 # The time from the start of the navigation until two frames after everything has loaded.
 PAINTED = "requestAnimationFrame(() => requestAnimationFrame(() => arguments[0](performance.now())))"
@@ -18,14 +15,6 @@ SEARCHED = """
     input.value = arguments[0];
     input.oninput().then(() => arguments[1](performance.now() - started));
 """
-
-
-def time_report(label: str, game: str, *options: str, runs: int = 7) -> None:
-    shutil.rmtree("work", ignore_errors=True)
-    subprocess.run([BUNKAI, "unpack", game, "-o", "work", *options], check=True, capture_output=True)
-    timing = measure([BUNKAI, "report", "work", "-o", "site"], runs, lambda: shutil.rmtree("site", ignore_errors=True))
-    size = sum(path.stat().st_size for path in Path("site").rglob("*"))
-    report(f"report, {label}", timing, f"{size / 1e6:.1f} MB written")
 
 
 def write_script(lines: int) -> None:
@@ -39,28 +28,21 @@ def write_script(lines: int) -> None:
     )
 
 
-def time_opening(label: str, page: Path) -> None:
+def time_opening(page: Path) -> str:
     with open_browser() as browser:
         last = page.read_text("utf-8").rsplit(' id="', 1)[1].split('"')[0]
-        for place, anchor in (("top", ""), ("end", f"#{last}")):
-            times = []
-            for _ in range(5):
-                browser.get("about:blank")
-                time.sleep(0.3)
-                browser.get(page.resolve().as_uri() + anchor)
-                times.append(browser.execute_async_script(PAINTED))
-            print(f"{f'open {label} at its {place}':<46}{statistics.median(times):9.1f} ms")
+        times = []
+        for anchor in ["", f"#{last}"] * 3:
+            browser.get("about:blank")
+            time.sleep(0.3)
+            browser.get(page.resolve().as_uri() + anchor)
+            times.append(browser.execute_async_script(PAINTED))
+        top, end = statistics.median(times[::2]), statistics.median(times[1::2])
         first, later = (browser.execute_async_script(SEARCHED, text) for text in ("_1", "_2"))
-        print(f"{'search them: first key, later keys':<46}{first:9.1f} ms  {later:9.1f} ms")
+    return f"opens in {top:.0f} ms, at its end {end:.0f}; a search's first key {first:.0f}, later ones {later:.0f}"
 
 
-def main() -> None:
-    write_program(Path("game.bin"))
-    time_report("64 KB of code", "game.bin", "--cpu", "z80")
-    for lines, runs in ((100_000, 5), (1_000_000, 1)):
-        write_script(lines)
-        time_report(f"a listing of {lines:,} lines", "script.bin", "--profile", "script.yaml", runs=runs)
-        time_opening(f"{lines:,} lines", Path("site/pages/script-bin.html"))
-    subprocess.run([BUILD / "game_data", "pcm", str(TOTAL * FRAME_SIZE), "1", "track.pcm"], check=True)
-    make_game(Path("music"), 23)
-    time_report("600 MB of music", "music", runs=1)
+def jobs(scale: int) -> Iterator[Job]:
+    write_script(100_000 * scale)
+    bunkai("unpack script.bin -o work --profile script.yaml")
+    yield Job("report, 100,000 lines", "report work -o site", remark=lambda: time_opening(Path("site/pages/script-bin.html")))

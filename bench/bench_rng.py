@@ -6,8 +6,10 @@ import json
 import os
 import re
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
+from table import Job, bunkai
 from timing import BUNKAI, ROOT, report, run_once
 
 HARNESS = """
@@ -80,6 +82,21 @@ def check_story(path: str) -> None:
     assert (result["trials"], result["hangs"], draws["sum"]) == (38654705664, 0, 662908152788)
     assert (draws["max"], draws["max_at"]["seed"]) == (143, 0x7BB02D73)
     assert (last["max"], last["max_at"]) == (134, {"seed": 0x099BDA86, "player": 6})
+
+
+def jobs(scale: int) -> Iterator[Job]:
+    story, shards = ROOT / STORIES[0], 10 * scale
+    yield Job("rng sweep, 9 million trials", f"rng sweep {story} --param player=0..8 --seeds 1..{scale * 1_000_000}")
+    for i in range(1, shards + 1):
+        bunkai(f"rng sweep {ROOT / ROUTINES[0][0]} --seeds 1..100000 --shard {i}/{shards} -o {i}.json")
+    yield Job("rng merge, ten shards", "rng merge " + " ".join(f"{i + 1}.json" for i in range(shards)))
+    yield Job("rng sequence, 100,000 outputs", f"rng sequence borland --count {scale * 100_000}")
+    yield Job("rng jump, 10⁹ steps", f"rng jump msvc --steps {scale * 10**9}")
+    yield Job("rng taps, 400 of 32 bits", f"rng taps 32 --count {400 * scale}")
+    if scale == 1:
+        yield Job("rng run", f"rng run {story} --seed 318 --param player=0")
+        yield Job("rng period, 32 bits", "rng period galois:32:0x80200003")
+        yield Job("rng recover", "rng recover borland 346 130 10982")
 
 
 def main() -> None:

@@ -1,10 +1,13 @@
-"""The bare Z80 beside libz80ex, and `run` with a watchpoint beside headless MAME, in CPU time."""
+"""The sample game on its board; then the bare Z80 beside libz80ex, and `run` beside headless MAME."""
 
+import re
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from boards import MAME, MAME_ENVIRONMENT, MAME_OPTIONS, assemble, build_tombo, make_board
 from support import bunkai, write
+from table import Job
 from timing import BUILD, BUNKAI, measure, report
 from z80_mix import instruction_mix
 
@@ -57,6 +60,20 @@ def compare_with_mame(label: str, name: str, address: int) -> None:
 def busy_program(count: int, ram: int, extra: str) -> str:
     """The mix, with a store to `ram` in each lap."""
     return instruction_mix(1, count, ram).replace("again:\n", f"again:\n ld ({ram}),a\n{extra}")
+
+
+def jobs(scale: int) -> Iterator[Job]:
+    bunkai("unpack", build_tombo(), "-o", "work", "--profile", "vulgus")
+    yield Job("run, a minute of play", f"run work --frames {3600 * scale} --random 1 --watch 0xE008:w --no-evidence")
+    yield Job("verify --shift, two minutes", f"verify work --shift --frames {7200 * scale}")
+    lines = re.findall(r"^    (\w+) ?(.*?) *;@(\w{4})", Path("work/files/maincpu/main.asm").read_text(), re.MULTILINE)
+    once = "".join(f"{at}: {name:<4} {re.sub(r'(0x|[a-z]+_)', '$', rest)}\n" for name, rest, at in lines if not name.startswith("def"))
+    Path("trace.log").write_text(once * (50_000_000 * scale // len(once)))
+    yield Job("mame import, a trace of 50 MB", "mame import work trace.log")
+    write("work/notes.txt", "".join(f"maincpu/main 0x{at} comment seen\n" for *_, at in lines[: len(lines) * scale // 10]))
+    yield Job("mame comments, on a tenth of the lines", "mame comments work -o vulgus.cmt")
+    watches = " ".join(f"--watch {0xE000 + i}:w" for i in range(10 * scale))
+    yield Job("mame script, ten watchpoints", f"mame script work {watches} -o debug.txt")
 
 
 def main() -> None:

@@ -1,30 +1,22 @@
-"""A Clock Tower script of real size and of ten times that, and Beneath a Steel Sky."""
+"""A generated Clock Tower script of real size (19,000 instructions), and Beneath a Steel Sky."""
 
-import shutil
-from pathlib import Path
+from collections.abc import Iterator
 
-from clocktower import generate, link
+from clocktower import generate, link, message
 from po import translate
-from timing import BUNKAI, measure, report
+from support import write
+from table import Job
 
 
-def clear(folder: str) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-
-
-def clock_tower(labels: int) -> None:
-    script = generate(2, labels)
-    Path("game").mkdir(exist_ok=True)
-    for name, data in zip(("CT.ADO", "CT.ADT"), link(script.pieces)):
-        Path("game", name).write_bytes(data)
-    size = f"{script.count:,} instructions"
-    report(f"unpack, {size}", measure([BUNKAI, "unpack", "game", "-o", "work"], prepare=lambda: clear("work")))
+def jobs(scale: int) -> Iterator[Job]:
+    pieces = generate(2, 1200 * scale).pieces
+    for folder, changed in ("game", pieces), ("new", pieces[:1] + message("new") + pieces[1:]):
+        for name, data in zip(("CT.ADO", "CT.ADT"), link(changed)):
+            write(f"{folder}/{name}", data)
+    yield Job("unpack", "unpack game -o work")
+    yield Job("verify", "verify work")
     translate(lambda text: f"No {text[2:].split()[0]}")
-    report(f"build translated, {size}", measure([BUNKAI, "build", "work", "-o", "out"], prepare=lambda: clear("out")))
-
-
-def main() -> None:
-    clock_tower(1200)
-    clock_tower(12000)
-    sky = "/usr/share/scummvm/beneath-a-steel-sky"
-    report("unpack, Beneath a Steel Sky", measure([BUNKAI, "unpack", sky, "-o", "sky"], prepare=lambda: clear("sky")))
+    yield Job("build, translated", "build work -o out")
+    yield Job("diff", "diff game new --profile clocktower", status=1)
+    if scale == 1:
+        yield Job("unpack, Beneath a Steel Sky", "unpack /usr/share/scummvm/beneath-a-steel-sky -o sky")

@@ -12,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 BUNKAI = BUILD / "bunkai"
+ENOUGH_SECONDS = 1.5  # of one command, after which it is not repeated
+TIMED: set[str] = set()  # the arguments of each bunkai that was timed
 
 
 @dataclass
@@ -22,6 +24,8 @@ class Timing:
 
 
 def run_once(command: Sequence[object], env: dict[str, str] | None = None, status: int = 0) -> Timing:
+    if str(command[0]) == str(BUNKAI):
+        TIMED.add("".join(f"{word} " for word in command[1:]))
     # A child of Python would report Python's memory as its own peak.
     with tempfile.NamedTemporaryFile("r") as peak, tempfile.TemporaryFile("w+") as errors:
         words = ["time", "-f", "%M", "-o", peak.name, *map(str, command)]
@@ -43,9 +47,9 @@ def measure(
     env: dict[str, str] | None = None,
     status: int = 0,
 ) -> Timing:
-    """The median of several runs, with `prepare` called untimed before each."""
-    timings = []
-    for _ in range(runs):
+    """The median of up to `runs` runs, with `prepare` called untimed before each."""
+    timings: list[Timing] = []
+    while len(timings) < runs and sum(t.wall for t in timings) < ENOUGH_SECONDS:
         prepare()
         timings.append(run_once(command, env, status))
     return Timing(
