@@ -44,10 +44,14 @@ char *bk_arena_text(BkArena *arena, const char *text, size_t length) {
     return copy;
 }
 
+char *bk_arena_copy(BkArena *arena, const char *text) {
+    return text ? bk_arena_text(arena, text, strlen(text)) : NULL;
+}
+
 char *bk_arena_printf(BkArena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return bk_arena_text(arena, text, strlen(text));
+    return bk_arena_copy(arena, text);
 }

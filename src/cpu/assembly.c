@@ -226,10 +226,9 @@ static bool read_line(BkAssembly *assembly, const char *line, BkPlace place) {
 }
 
 bool bk_assembly_read(BkAssembly *assembly, const char *text, const char *path) {
-    BkPlace place = bk_at(bk_arena_text(assembly->arena, path, strlen(path)));
+    BkPlace place = bk_at(bk_arena_copy(assembly->arena, path));
     bool ok = true;
-    for (const char *line = bk_arena_text(assembly->arena, text, strlen(text));
-         line && !assembly->ended;) {
+    for (const char *line = bk_arena_copy(assembly->arena, text); line && !assembly->ended;) {
         place.line++;
         ok &= read_line(assembly, line, place);
         line = strchr(line, '\n');
@@ -268,7 +267,7 @@ BkAssembly *bk_assembly_begin(const BkCpu *cpu, const char *path, const char *co
                              .choices = g_array_new(FALSE, FALSE, sizeof(Choice)),
                              .used = g_hash_table_new(NULL, NULL),
                              .diag = diag};
-    bk_assembly_start_section(assembly, 0, bk_at_line(bk_arena_printf(arena, "%s", path), 1));
+    bk_assembly_start_section(assembly, 0, bk_at_line(bk_arena_copy(arena, path), 1));
     return assembly;
 }
 

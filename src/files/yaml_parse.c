@@ -186,7 +186,7 @@ static bool parse_content(Parser *parser, BkYaml *node, uint32_t depth) {
     if (parser->event.data.scalar.tag)
         return bk_error(parser->diag, here(parser),
                         "tags are not supported; put text that starts with ! in quotes");
-    char *name = label ? bk_arena_text(parser->arena, label, strlen(label)) : NULL;
+    char *name = bk_arena_copy(parser->arena, label);
     size_t before = parser->values;
     bool ok;
     if (parser->event.type == YAML_SCALAR_EVENT) {
@@ -239,7 +239,7 @@ static BkYaml *parse_document(Parser *parser) {
 const BkYaml *bk_yaml_parse(BkArena *arena, const char *text, const char *name, BkDiag *diag) {
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     Parser parser = {.arena = arena, .text = text, .anchors = anchors, .diag = diag};
-    parser.name = bk_arena_text(arena, name, strlen(name));
+    parser.name = bk_arena_copy(arena, name);
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input_string(&parser.yaml, (const unsigned char *)text, strlen(text));
     const BkYaml *root = parse_document(&parser);

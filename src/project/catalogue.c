@@ -36,9 +36,9 @@ void bk_strings_add(BkStrings *out, const char *id, const char *text, const char
     BkArena *arena = out->po->arena;
     BkPoEntry entry = {
         .context = bk_arena_printf(arena, "%s:%s", out->node->path, id),
-        .original = bk_arena_text(arena, text, strlen(text)),
+        .original = bk_arena_copy(arena, text),
         .translation = "",
-        .extracted_notes = comment ? bk_arena_text(arena, comment, strlen(comment)) : NULL,
+        .extracted_notes = bk_arena_copy(arena, comment),
     };
     if (*text)
         g_array_append_val(out->po->entries, entry);

@@ -29,7 +29,7 @@ void bk_direct_free(BkDirect *direct) {
 
 static const BkYaml *new_scalar(BkArena *arena, const char *key, const char *text) {
     BkYaml *scalar = bk_arena_alloc(arena, sizeof *scalar);
-    *scalar = (BkYaml){BK_YAML_SCALAR, .key = key, .text = bk_arena_printf(arena, "%s", text)};
+    *scalar = (BkYaml){BK_YAML_SCALAR, .key = key, .text = bk_arena_copy(arena, text)};
     return scalar;
 }
 

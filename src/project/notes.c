@@ -73,7 +73,7 @@ static bool parse_note(BkArena *arena, const char *cursor, BkNote *note, BkDiag 
     note->fact = next_word(arena, &cursor);
     /* One blank ends the fact; any more belong to an indented comment. */
     cursor += *cursor != '\0';
-    note->text = g_strchomp(bk_arena_text(arena, cursor, strlen(cursor)));
+    note->text = g_strchomp(bk_arena_copy(arena, cursor));
     if (bk_parse_range(range, &note->range) && *note->fact) {
         warn_if_like_a_mark(range, note, diag);
         return true;
@@ -88,7 +88,7 @@ static bool parse_note(BkArena *arena, const char *cursor, BkNote *note, BkDiag 
 BkNotes *bk_notes_parse(const char *text, const char *name, BkDiag *diag) {
     g_autoptr(BkNotes) notes = g_new0(BkNotes, 1);
     notes->arena = bk_arena_new();
-    notes->name = bk_arena_text(notes->arena, name, strlen(name));
+    notes->name = bk_arena_copy(notes->arena, name);
     notes->lines = g_ptr_array_new();
     notes->added = g_ptr_array_new();
     notes->by_node = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_array);
@@ -99,7 +99,7 @@ BkNotes *bk_notes_parse(const char *text, const char *name, BkDiag *diag) {
     bool ok = true;
     for (uint32_t i = 0; texts[i]; i++) {
         Line *line = bk_arena_alloc(notes->arena, sizeof *line);
-        const char *cursor = line->text = bk_arena_text(notes->arena, texts[i], strlen(texts[i]));
+        const char *cursor = line->text = bk_arena_copy(notes->arena, texts[i]);
         g_ptr_array_add(notes->lines, line);
         if (is_blank(cursor))
             continue;
@@ -151,9 +151,8 @@ static void add_line(BkNotes *notes, const char *node, BkRange range, const char
         range.last > range.first ? bk_arena_printf(arena, "..0x%04" PRIX64, range.last) : "";
     line->text = g_strchomp(bk_arena_printf(arena, "%s 0x%04" PRIX64 "%s %s %s", spelled,
                                             range.first, last, fact, text));
-    line->note =
-        (BkNote){bk_arena_printf(arena, "%s", node), range, bk_arena_printf(arena, "%s", fact),
-                 bk_arena_printf(arena, "%s", text), bk_at(notes->name)};
+    line->note = (BkNote){bk_arena_copy(arena, node), range, bk_arena_copy(arena, fact),
+                          bk_arena_copy(arena, text), bk_at(notes->name)};
     g_ptr_array_add(notes->added, line);
     index_line(notes, line);
 }

@@ -112,7 +112,7 @@ BkProfile *bk_profile_read(const BkProfileSource *source, const char *name, BkDi
     g_autoptr(BkProfile) profile = g_new0(BkProfile, 1);
     profile->arena = bk_arena_new();
     profile->files = bk_data_table_new();
-    profile->main_name = bk_arena_text(profile->arena, name, strlen(name));
+    profile->main_name = bk_arena_copy(profile->arena, name);
     profile->root = read_yaml(&(Loader){source, profile, 0, diag}, name, bk_at(NULL), 0);
     return profile->root ? g_steal_pointer(&profile) : NULL;
 }

@@ -21,7 +21,7 @@ typedef struct Unpack {
 } Unpack;
 
 static const char *keep(const Unpack *unpack, char *owned) {
-    const char *kept = bk_arena_printf(unpack->project->settings->arena, "%s", owned);
+    const char *kept = bk_arena_copy(unpack->project->settings->arena, owned);
     g_free(owned);
     return kept;
 }

@@ -160,8 +160,8 @@ static void add_landmark(const Listing *listing, const BkLine *line, const BkAnn
     if (!comment && !bk_outline_get(listing->named, line->address) &&
         !is_called(listing, line->address))
         return;
-    BkLandmark landmark = {bk_arena_printf(arena, "%s", line->defines),
-                           bk_arena_printf(arena, "%s", comment ? comment : ""), line->address};
+    BkLandmark landmark = {bk_arena_copy(arena, line->defines),
+                           bk_arena_copy(arena, comment ? comment : ""), line->address};
     g_array_append_val(listing->writer->landmarks, landmark);
 }
 

@@ -146,8 +146,8 @@ static void show_string(BkDescription *out, const BkShownString *string) {
     BkPageWriter *writer = writer_of(out);
     BkShownString *kept = bk_arena_alloc(writer->arena, sizeof *kept);
     *kept = *string;
-    kept->id = bk_arena_printf(writer->arena, "%s", string->id);
-    kept->fault = string->fault ? bk_arena_printf(writer->arena, "%s", string->fault) : NULL;
+    kept->id = bk_arena_copy(writer->arena, string->id);
+    kept->fault = bk_arena_copy(writer->arena, string->fault);
     g_hash_table_insert(writer->strings, (char *)kept->id, kept);
 }
 

@@ -133,7 +133,7 @@ static void start_element([[maybe_unused]] GMarkupParseContext *context, const c
     const char *tag = attribute(names, values, "tag");
     reader->is_mames |= strcmp(element, "mamecommentfile") == 0;
     if (strcmp(element, "cpu") == 0)
-        reader->cpu = bk_arena_printf(reader->arena, "%s", tag + (*tag == ':'));
+        reader->cpu = bk_arena_copy(reader->arena, tag + (*tag == ':'));
     if (strcmp(element, "comment") == 0 &&
         strcmp(attribute(names, values, "color"), OUR_COLOUR) != 0)
         reader->key = key_of(reader->arena, reader->cpu,

@@ -204,11 +204,11 @@ static void search_strings(const BkQuery *query, BkSurvey *survey) {
     bk_catalogue_collect(survey->node, strings);
     for (guint i = 0; i < strings->entries->len; i++) {
         const BkPoEntry *entry = bk_po_entry(strings, i);
-        char *line = g_strdelimit(bk_arena_printf(survey->arena, "%s", entry->original), "\n", ' ');
+        char *line = g_strdelimit(bk_arena_copy(survey->arena, entry->original), "\n", ' ');
         g_autofree char *folded = fold(line);
         if (folded && strstr(folded, query->folded))
             bk_survey_add(survey, BK_FOUND_MATCH, (BkRange){-1, -1}, "decoded",
-                          bk_arena_printf(survey->arena, "%s", entry->context))
+                          bk_arena_copy(survey->arena, entry->context))
                 ->finding.sample = line;
     }
 }

@@ -279,8 +279,7 @@ static bool scan_game(Scan *scan, BkDiag *diag) {
         return false;
     BkGame *game = bk_game_open(options->path, diag);
     g_autofree char *recognised = game ? bk_match_recognise(game, NULL) : NULL;
-    scan->result.profile =
-        recognised ? bk_arena_printf(scan->arenas->pdata[0], "%s", recognised) : NULL;
+    scan->result.profile = bk_arena_copy(scan->arenas->pdata[0], recognised);
     const char *profile = options->profile ? options->profile : recognised;
     g_autoptr(BkDirect) direct =
         bk_direct_new(game, scan->query ? profile : NULL, &options->work, diag);

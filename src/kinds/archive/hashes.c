@@ -54,7 +54,7 @@ static void learn_name(BkArchive *archive, GHashTable *known, const char *name) 
                                   : g_convert(name, -1, "CP932", "UTF-8", NULL, NULL, NULL);
     if (stored)
         g_hash_table_insert(known, GUINT_TO_POINTER(bk_name_hash(archive->hashing, stored)),
-                            g_strdelimit(bk_arena_printf(archive->arena, "%s", name), "\\", '/'));
+                            g_strdelimit(bk_arena_copy(archive->arena, name), "\\", '/'));
 }
 
 /* A track's name also gives those of its loop files. */

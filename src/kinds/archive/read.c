@@ -9,7 +9,7 @@ BkArchive *bk_archive_new(const BkArchiveFormat *format, const BkNode *node, BkD
     g_autoptr(BkArchive) archive = g_new0(BkArchive, 1);
     archive->format = format;
     archive->arena = bk_arena_new();
-    archive->path = bk_arena_printf(archive->arena, "%s", node->path);
+    archive->path = bk_arena_copy(archive->arena, node->path);
     archive->members = g_array_new(FALSE, TRUE, sizeof(BkMember));
     archive->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     archive->table = g_byte_array_new();
@@ -36,7 +36,7 @@ BkMember *bk_archive_add(BkArchive *archive, BkSpan name) {
     if (name.data) {
         member->stored_name = bk_arena_text(archive->arena, (const char *)name.data, name.size);
         g_autofree char *utf8 = g_strdelimit(bk_name_to_utf8(member->stored_name), "\\", '/');
-        member->name = bk_arena_text(archive->arena, utf8, strlen(utf8));
+        member->name = bk_arena_copy(archive->arena, utf8);
     }
     return member;
 }

@@ -112,7 +112,7 @@ static BkDisk *disk_new(BkData *data, const char *format, const char *path) {
                      g_array_new(FALSE, FALSE, sizeof(BkDiskItem)),
                      g_array_new(FALSE, FALSE, sizeof(BkDiskItem)),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    disk->path = bk_arena_printf(disk->arena, "%s", path);
+    disk->path = bk_arena_copy(disk->arena, path);
     return disk;
 }
 

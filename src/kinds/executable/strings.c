@@ -72,7 +72,7 @@ static void add_string(BkNode *node, Strings *strings, guint source) {
                       decoded);
     g_autofree char *tagged = bk_charset_tag_edges(charset, decoded->str);
     BkString string = {bk_arena_printf(text->arena, "0x%04" PRIX32, found->address),
-                       bk_arena_text(text->arena, tagged, strlen(tagged)), range};
+                       bk_arena_copy(text->arena, tagged), range};
     g_array_append_val(text->strings, string);
     g_array_append_val(strings->sources, source);
     bk_node_claim(node, range);

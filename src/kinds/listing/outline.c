@@ -55,11 +55,11 @@ static const char *full_name(BkArena *arena, const char *scope, BkToken name) {
 
 static void add_comment_line(BkOutline *outline, BkLine line, const char *text,
                              const char *comment) {
-    line.text = bk_arena_text(outline->arena, text, strlen(text));
+    line.text = bk_arena_copy(outline->arena, text);
     if (comment && *comment != '|' && bk_listing_mark(comment) < 0) {
         line.type = BK_LINE_COMMENT;
         comment += *comment == ' ';
-        line.comment = g_strchomp(bk_arena_text(outline->arena, comment, strlen(comment)));
+        line.comment = g_strchomp(bk_arena_copy(outline->arena, comment));
     }
     g_array_append_val(outline->lines, line);
 }
@@ -81,7 +81,7 @@ static void add_statement(BkOutline *outline, BkLine line, const char *text, BkL
     end = lexer->failed ? text + strlen(text) : end;
     line.type = BK_LINE_STATEMENT;
     line.text = bk_arena_text(outline->arena, text, (size_t)(end - text));
-    line.tail = bk_arena_text(outline->arena, end, strlen(end));
+    line.tail = bk_arena_copy(outline->arena, end);
     if (lexer->comment && !lexer->failed)
         split_comment(outline->arena, lexer->comment, &line);
     g_array_append_val(outline->lines, line);

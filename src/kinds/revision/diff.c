@@ -7,16 +7,14 @@ const char *bk_change_name(BkChange change) {
     return names[change];
 }
 
-static const char *keep(BkDiffer *differ, const char *text) {
-    return text ? bk_arena_text(differ->arena, text, strlen(text)) : NULL;
-}
-
 void bk_differ_add_line(BkDiffer *differ, char sign, int64_t address, const char *text) {
-    g_array_append_val(differ->lines, ((BkDiffLine){sign, address, keep(differ, text)}));
+    g_array_append_val(differ->lines,
+                       ((BkDiffLine){sign, address, bk_arena_copy(differ->arena, text)}));
 }
 
 static BkDiffPlace keep_place(BkDiffer *differ, BkDiffPlace place) {
-    return (BkDiffPlace){keep(differ, place.node), keep(differ, place.name ? place.name : ""),
+    return (BkDiffPlace){bk_arena_copy(differ->arena, place.node),
+                         bk_arena_copy(differ->arena, place.name ? place.name : ""),
                          place.node ? place.address : -1, place.size};
 }
 

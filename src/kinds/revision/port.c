@@ -2,9 +2,9 @@
 #include "kinds/revision/porter.h"
 
 void bk_porter_leave(BkPorter *porter, BkLeftover leftover) {
-    leftover.node = bk_arena_printf(porter->arena, "%s", leftover.node);
-    leftover.fact = bk_arena_printf(porter->arena, "%s", leftover.fact);
-    leftover.text = bk_arena_printf(porter->arena, "%s", leftover.text);
+    leftover.node = bk_arena_copy(porter->arena, leftover.node);
+    leftover.fact = bk_arena_copy(porter->arena, leftover.fact);
+    leftover.text = bk_arena_copy(porter->arena, leftover.text);
     g_array_append_val(porter->leftovers, leftover);
 }
 

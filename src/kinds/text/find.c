@@ -36,7 +36,7 @@ static bool read_string(Finder *finder, int64_t offset, const char *id, BkDiag *
             diag, bk_at_offset(finder->node->path, (uint64_t)offset),
             "this string does not end within the node's range or 64 KiB; correct 'at' or "
             "'end' in the profile");
-    BkString string = {id, bk_arena_printf(text->arena, "%s", decoded),
+    BkString string = {id, bk_arena_copy(text->arena, decoded),
                        bk_range_sized(offset, (int64_t)size)};
     g_array_append_val(text->strings, string);
     bk_node_claim(finder->node, string.range);

@@ -195,7 +195,7 @@ static void add_found_bytes(Search *search, const BkReferrer *referrer, BkRange 
     if (string && last && last->node == referrer->node->path && last->range.first == range.first)
         g_array_set_size(targets, targets->len - 1);
     add_target(search, referrer, string ? bk_range_sized(string->address, string->size) : range,
-               string ? string->text : bk_arena_text(search->xref->arena, text, strlen(text)));
+               string ? string->text : bk_arena_copy(search->xref->arena, text));
     search->from_start = string != NULL;
     search_around(search, referrer, range);
     search->from_start = false;

@@ -19,7 +19,7 @@ static const RngExpr *parse_record(RngParser *parser, uint32_t line) {
     GPtrArray *names = parser->routine->record_names;
     guint index = names->len;
     if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index))
-        g_ptr_array_add(names, bk_arena_text(parser->routine->arena, name, strlen(name)));
+        g_ptr_array_add(names, bk_arena_copy(parser->routine->arena, name));
     if (names->len > MAX_RECORD_NAMES)
         bk_rng_fail(parser, line, "a routine may record %d names at most", MAX_RECORD_NAMES);
     bk_rng_expect(parser, ",");

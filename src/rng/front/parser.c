@@ -146,7 +146,7 @@ BkRoutine *bk_routine_parse(const char *text, const char *name, BkDiag *diag) {
                            .variables = g_ptr_array_new(),
                            .functions = g_ptr_array_new_with_free_func(free_function),
                            .record_names = g_ptr_array_new_null_terminated(1, NULL, TRUE)};
-    routine->name = bk_arena_text(routine->arena, name, strlen(name));
+    routine->name = bk_arena_copy(routine->arena, name);
     g_autoptr(GArray) tokens = bk_rng_tokens(text, name, routine->arena, diag);
     if (!tokens)
         return NULL;
