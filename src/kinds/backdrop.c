@@ -116,8 +116,7 @@ static bool backdrop_describe(const BkNode *node, BkDescription *out, BkDiag *di
 const BkKind bk_kind_backdrop = {
     .name = "backdrop",
     .summary = "Words for a width, a height and each tile, drawn from a BMP file as a view. That "
-               "tiles count "
-               "from the bitmap's top is unconfirmed, and the picture's name says so.",
+               "tiles count from the bitmap's top is unconfirmed, and the picture's name says so.",
     .flags = BK_KIND_OPAQUE,
     .keys = keys,
     .decode = bk_raw_decode,

@@ -216,8 +216,7 @@ static bool keep_in_step(BkNode *a, BkNode *b, BkDiag *diag) {
         MIN(info.marks.start * track.sound.format.rate / info.format.rate, track.sound.frames - 1);
     bk_warn(diag, bk_at(follower->path),
             "the game jumps between this and %s at equal times, so it now has that track's new "
-            "audio too; "
-            "to keep them apart, replace both, with the same loop in seconds",
+            "audio too; to keep them apart, replace both, with the same loop in seconds",
             leader->given_name);
     return put_track(follower, &track, diag);
 }

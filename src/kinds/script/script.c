@@ -128,8 +128,7 @@ static bool script_recheck(const BkNode *node, const void *model,
     bk_script_forget(&again);
     return same || bk_error(diag, bk_at(script->listing_name),
                             "the game would not read this as it is written; does a list hold the "
-                            "value that ends "
-                            "it, or is an 'open' text followed by no instruction?");
+                            "value that ends it, or is an 'open' text followed by no instruction?");
 }
 
 static void script_measure(const BkNode *node, BkProgress *progress) {

@@ -156,8 +156,8 @@ static bool encode_cluster(const Encoding *encoding, const BkBlock *blocks, guin
         return !translation_of(encoding, (guint)changed) ||
                bk_error(encoding->diag, place_of(encoding, (guint)changed),
                         "this string shares its end with another, so it must move; list every "
-                        "pointer to this "
-                        "text in the profile, say 'complete: true', and add a part of kind 'free'");
+                        "pointer to this text in the profile, say 'complete: true', and add a part "
+                        "of kind 'free'");
     if (text->movable)
         bk_space_vacate(encoding->space, range);
     bool ok = true;
