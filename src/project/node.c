@@ -64,6 +64,10 @@ void bk_node_free(BkNode *node) {
     g_free(node);
 }
 
+uint64_t bk_node_size(const BkNode *node) {
+    return (uint64_t)(node->is_part ? bk_ranges_total(node->extents) : bk_range_size(node->at));
+}
+
 const BkWork *bk_node_work(const BkNode *node) {
     return &node->tree->quiet_work;
 }

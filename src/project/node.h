@@ -74,6 +74,8 @@ static inline const void *bk_node_current_model(const BkNode *node) {
     return node->imported && (node->edited || node->encoded) ? node->imported : node->model;
 }
 
+/* The bytes that it accounts for. */
+uint64_t bk_node_size(const BkNode *node);
 const BkWork *bk_node_work(const BkNode *node);
 /* The first part of `host` that claims that offset, or NULL. */
 const BkNode *bk_node_part_at(const BkNode *host, int64_t offset);

@@ -5,6 +5,7 @@
 #include "files/disk.h"
 #include "files/names.h"
 #include "files/text.h"
+#include "project/ledger.h"
 
 #define BUNDLED_FOLDER "profiles/"
 #define EXTENSION ".yaml"
@@ -150,11 +151,8 @@ static void flatten(const BkProfile *profile, const BkYaml *value, GString *out)
     g_string_append_printf(out, "%s=%s{", value->key ? value->key : "",
                            value->text ? value->text : "");
     BkData *file = value->text ? g_hash_table_lookup(profile->files, value->text) : NULL;
-    if (file) {
-        g_autofree char *text = bk_text_decode(bk_data_span(file), NULL, NULL, NULL);
-        BkHash hash = text ? bk_span_hash(bk_span_of_text(text)) : bk_data_hash(file);
-        g_string_append(out, hash.hex);
-    }
+    if (file)
+        g_string_append(out, bk_ledger_hash(file, BK_FILE_PROFILE).hex);
     for (size_t i = 0; i < value->count; i++)
         flatten(profile, value->items[i], out);
     g_string_append_c(out, '}');

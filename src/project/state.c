@@ -63,8 +63,7 @@ static BkProjectState *describe(const BkProject *project, const GPtrArray *nodes
         state->nodes[i] = (BkNodeState){
             .path = g_strdup(node->path),
             .kind = node->kind ? node->kind->name : bk_kind_raw.name,
-            .size = (uint64_t)(node->is_part ? bk_ranges_total(node->extents)
-                                             : bk_range_size(node->at)),
+            .size = bk_node_size(node),
             .edited = node->edited,
             .broken = node->broken || node->opening == BK_STEP_FAILED,
             .grade = graded ? grade(node) : BK_GRADE_OPAQUE,

@@ -37,7 +37,7 @@ static void draw_totals(const Bar *bar, const BkNode *node, uint64_t total, BkRa
         uint64_t size = 0;
         for (guint i = 0; i < node->children->len; i++)
             if (owner_of(bar, bk_node_child(node, i))->kind == *kind)
-                size += bk_report_size(bk_node_child(node, i));
+                size += bk_node_size(bk_node_child(node, i));
         if (size)
             draw_block(bar, node, *kind, size, share_of(room, done, size, total));
         done += size;
@@ -49,15 +49,15 @@ static void draw(const Bar *bar, const BkNode *node, BkRange room);
 static void draw_members(const Bar *bar, const BkNode *node, BkRange room) {
     uint64_t total = 0, done = 0;
     for (guint i = 0; i < node->children->len; i++)
-        total += bk_report_size(bk_node_child(node, i));
+        total += bk_node_size(bk_node_child(node, i));
     if (node->children->len > MOST_MEMBERS) {
         draw_totals(bar, node, total, room);
         return;
     }
     for (guint i = 0; i < node->children->len; i++) {
         const BkNode *member = bk_node_child(node, i);
-        draw(bar, member, share_of(room, done, bk_report_size(member), total));
-        done += bk_report_size(member);
+        draw(bar, member, share_of(room, done, bk_node_size(member), total));
+        done += bk_node_size(member);
     }
 }
 
@@ -75,7 +75,7 @@ static void draw_parts(const Bar *bar, const BkNode *node, BkRange room) {
 
 static void draw(const Bar *bar, const BkNode *node, BkRange room) {
     if (node->taken_by || !node->children->len)
-        draw_block(bar, node, owner_of(bar, node)->kind, bk_report_size(node), room);
+        draw_block(bar, node, owner_of(bar, node)->kind, bk_node_size(node), room);
     else if (bk_node_child(node, 0)->is_part)
         draw_parts(bar, node, room);
     else

@@ -30,7 +30,7 @@ static void show_place(const BkNode *node, BkDescription *out) {
     g_autofree char *addresses = addresses_of(node);
     if (*addresses)
         bk_show_fact(out, "At", "%s", addresses);
-    bk_show_fact(out, "Size", "%s", bk_words_size(bk_report_size(node)).text);
+    bk_show_fact(out, "Size", "%s", bk_words_size(bk_node_size(node)).text);
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < MIN(node->taken->len, MOST_NAMED); i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "",
@@ -50,7 +50,7 @@ static void show_children(const BkNode *node, BkDescription *out) {
         bk_show_link(out, child->given_name, child, -1);
         bk_show_cell(out, "%s", child->kind->name);
         bk_show_cell(out, "%s", addresses);
-        bk_show_cell(out, "%" PRIu64, bk_report_size(child));
+        bk_show_cell(out, "%" PRIu64, bk_node_size(child));
     }
 }
 

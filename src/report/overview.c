@@ -74,7 +74,7 @@ static void write_file(const BkReport *report, const BkReportPage *page, GString
     bk_html_template(out, "file",
                      (BkSlot[]){{"stem", page->stem},
                                 {"name", node->given_name},
-                                {"size", bk_words_size(bk_report_size(node)).text},
+                                {"size", bk_words_size(bk_node_size(node)).text},
                                 {"bar", .html = bar},
                                 {"parts", .html = parts},
                                 {}});

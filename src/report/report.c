@@ -23,10 +23,6 @@ BkWords bk_report_colour(const BkReport *report, const BkKind *kind) {
     return name;
 }
 
-uint64_t bk_report_size(const BkNode *node) {
-    return (uint64_t)(node->is_part ? bk_ranges_total(node->extents) : bk_range_size(node->at));
-}
-
 /* A stem depends on the path alone unless two collide, so links to a report outlive it. */
 static char *claim_stem(GHashTable *taken, const char *path) {
     GString *stem = g_string_new(NULL);
@@ -87,7 +83,7 @@ static void rank_kinds(BkReport *report) {
         Share share = {*kind, 0};
         for (guint i = 0; i < report->pages->len; i++) {
             const BkNode *node = ((const BkReportPage *)report->pages->pdata[i])->node;
-            share.size += node->kind == *kind && !node->children->len ? bk_report_size(node) : 0;
+            share.size += node->kind == *kind && !node->children->len ? bk_node_size(node) : 0;
         }
         if (share.size && *kind != &bk_kind_raw)
             g_array_append_val(shares, share);

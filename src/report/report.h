@@ -42,8 +42,6 @@ typedef struct BkReport {
 const BkReportPage *bk_report_page(const BkReport *report, const BkNode *node);
 /* The class that gives the colour of a kind. */
 BkWords bk_report_colour(const BkReport *report, const BkKind *kind);
-/* The bytes that a node accounts for. */
-uint64_t bk_report_size(const BkNode *node);
 
 /* A label for the index of a listing. */
 typedef struct BkLandmark {

@@ -1,4 +1,5 @@
 /* Finding an executable's strings, and the pointers to them that nothing else reveals. */
+#include "base/order.h"
 #include "kinds/executable/program.h"
 
 enum { ESCAPE = 0x1B, BELL = 7, SHORTEST_UNREFERRED = 4, LONGEST_STRING = 1 << 16 };
@@ -282,17 +283,15 @@ void bk_program_find_strings(const BkNode *node, BkProgramFile *program, BkChars
     bk_by_address_free(analysis, finder.flags, 1);
 }
 
+static int64_t start_of(const void *string) {
+    return ((const BkFoundString *)string)->address;
+}
+
 const BkFoundString *bk_program_string_at(const BkProgramFile *program, uint32_t address) {
     if (!bk_marked(program->code.analysis, address, BK_MARK_TEXT))
         return NULL;
-    guint low = 0, high = program->strings->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (bk_program_string(program, middle)->address <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    const BkFoundString *string = low ? bk_program_string(program, low - 1) : NULL;
+    guint after =
+        bk_first_at_least(program->strings, sizeof(BkFoundString), start_of, (int64_t)address + 1);
+    const BkFoundString *string = after ? bk_program_string(program, after - 1) : NULL;
     return string && address - string->address < string->size ? string : NULL;
 }
