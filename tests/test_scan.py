@@ -42,6 +42,8 @@ def rebuilds(game):
 
 def test_the_dialogue_and_index_of_an_unknown_script():
     pieces = clocktower.generate(seed=5, labels=500).pieces
+    # Two messages in three have no one-byte character to show their form.
+    pieces = [JAPANESE[i % 3 + 1] if isinstance(piece, str) and i % 3 else piece for i, piece in enumerate(pieces)]
     ado, adt = clocktower.link(pieces)
     write("game/STORY.BIN", bytes(16) + ado[16:])
     write("game/INDEX.BIN", adt)
@@ -53,7 +55,7 @@ def test_the_dialogue_and_index_of_an_unknown_script():
     (table,) = [item for item in found if item["kind"] == "pointers"]
     assert (table["path"], table["target"], table["count"], table["detail"]) == ("INDEX.BIN", "STORY.BIN", 500, "mapping: block, bank_size: 0x8000")
     rebuilds("game")
-    assert len(set(po.originals()) & set(texts)) >= 0.9 * len(texts)
+    assert sum(text in texts for text in po.originals()) >= 0.9 * len(texts)
 
 
 TEXTS = {

@@ -182,7 +182,7 @@ static void add_region(BkSurvey *survey, BkRange range, uint8_t class) {
                       "one value");
 }
 
-/* Text and tables of pointers have statistics of their own. */
+/* Text and tables of pointers have statistics of their own, and never lie among graphics. */
 static void clear_explained(const BkSurvey *survey, size_t count) {
     g_autofree size_t *explained = g_new0(size_t, count);
     for (guint i = 0; i < survey->strings->len + survey->clues->len; i++) {
@@ -199,7 +199,9 @@ static void clear_explained(const BkSurvey *survey, size_t count) {
         }
     }
     for (size_t i = 0; i < count; i++)
-        if (explained[i] * 3 > MIN(survey->block_size, survey->bytes.size - i * survey->block_size))
+        if (explained[i] * 3 >
+                MIN(survey->block_size, survey->bytes.size - i * survey->block_size) ||
+            (explained[i] && survey->blocks[i] >= FIRST_LAYOUT && survey->blocks[i] < FIRST_CPU))
             survey->blocks[i] = UNKNOWN;
 }
 

@@ -134,6 +134,13 @@ BkSeenString bk_read_string(BkSpan bytes, BkTextForm form) {
                : (BkSeenString){};
 }
 
+uint32_t bk_count_double_bytes(BkSpan bytes) {
+    uint32_t size = 0;
+    while (size + 2 <= bytes.size && double_bits(bytes.data[size], bytes.data[size + 1]) != NEVER)
+        size += 2;
+    return size;
+}
+
 BkSeenString bk_read_narrow_string(BkSpan bytes) {
     BkSeenString ascii = bk_read_string(bytes, BK_FORM_ASCII);
     if (ascii.size == bytes.size || bytes.data[ascii.size] <= 0x80)

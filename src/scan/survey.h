@@ -126,6 +126,8 @@ void bk_learn_text(BkKnowledge *knowledge);
 void bk_look_for_strings(const BkSurvey *survey, BkRange window, GArray *out);
 /* The longest string at the start of `bytes`; empty unless it shows signs of that form. */
 BkSeenString bk_read_string(BkSpan bytes, BkTextForm form);
+/* The size of the two-byte characters that `bytes` starts with. */
+uint32_t bk_count_double_bytes(BkSpan bytes);
 /* In ASCII or CP932. */
 BkSeenString bk_read_narrow_string(BkSpan bytes);
 /* Leaves in `strings` just those of the text that it finds, in order. */

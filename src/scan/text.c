@@ -37,6 +37,26 @@ static void adopt_ascii(const GArray *strings) {
         }
 }
 
+/* A string of only two-byte characters reads the same with one character a word. Among such strings
+ * it is one of them, and a last single byte is half of whatever ends it. */
+static void adopt_as_words(const BkSurvey *survey, const GArray *strings) {
+    for (int backwards = 0; backwards < 2; backwards++) {
+        const BkSeenString *nearest = NULL;
+        for (guint n = 0; n < strings->len; n++) {
+            BkSeenString *string = string_at(strings, backwards ? strings->len - 1 - n : n);
+            if (string->form == BK_FORM_CP932 && nearest &&
+                ABS(string->first - nearest->first) <= FARTHEST_WORDS) {
+                uint32_t size = bk_count_double_bytes(
+                    bk_span_cut(survey->bytes, (size_t)string->first, string->size));
+                if (size + 1 >= string->size)
+                    *string = (BkSeenString){string->first, size, string->bits, BK_FORM_WORDS};
+            }
+            nearest =
+                string->form == BK_FORM_WORDS && string->bits >= CONVINCING ? string : nearest;
+        }
+    }
+}
+
 static const char *describe_ends(BkSurvey *survey, const GArray *strings, guint first, guint end) {
     uint32_t counts[UINT8_MAX + 1] = {}, best = 0;
     const uint8_t *example = NULL;
@@ -96,6 +116,7 @@ static guint grow(const GArray *strings, guint first, int64_t *best) {
 void bk_weigh_strings(BkSurvey *survey) {
     g_autoptr(GArray) strings = survey->strings;
     survey->strings = g_array_new(FALSE, FALSE, sizeof(BkSeenString));
+    adopt_as_words(survey, strings);
     adopt_ascii(strings);
     g_array_sort(strings, compare_groups);
     /* A larger file gives chance more tries. */
