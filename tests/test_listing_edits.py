@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import build, bunkai, refused, replace, unpack
+from support import build, bunkai, grades, refused, replace, unpack
 from z80 import LISTING, edit_line, insert_before, note, pasmo, program, unpack_program
 
 NOTES = Path("work/notes.txt")
@@ -104,6 +104,21 @@ def test_a_label_that_moved_and_was_replaced_stops_the_build(change):
     for _ in range(2):
         assert re.search(r"main.asm:\d+: error: other parts point at .* another label", refused("build", "work", "-o", "out"))
         bunkai("unpack", "work")
+
+
+def test_a_call_from_another_bank_follows_a_moved_label():
+    fixed = "org 0 / call helper / ret / helper: inc a / inc b / ret / defs 0x40-$"
+    unpack(program(fixed) + program("org 0x8000 / call 4 / ret"), """
+        files:
+          game.bin:
+            parts:
+              main: {kind: code, cpu: z80, at: 0..0x3F}
+              bank: {kind: code, cpu: z80, at: 0x40..0x43, load: 0x8000}
+        """)
+    change_listing(lambda t: moved(t, "sub_0004", 5))
+    assert build()[0x40:] == bytes.fromhex("cd0500 c9")
+    replace(LISTING.with_stem("bank"), "ret", "halt")
+    assert build()[0x40:] == bytes.fromhex("cd0500 76") and grades()["game.bin/main"] == "equivalent"
 
 
 def test_swapped_names_reach_the_notes():

@@ -4,6 +4,7 @@ import re
 import zlib
 from pathlib import Path
 
+import pytest
 from boards import MAME_ENVIRONMENT, MAME_OPTIONS, build_tombo
 from rom_sets import MAME
 from support import bunkai, bunkai_json, refused, run, snapshot, unpack, write
@@ -48,9 +49,10 @@ TRACE = "8002: ld   l,a\r\n8003: ld   h,$80\r\n\r\n   (loops for 4094 instructio
 TRACE += "   (interrupted at 0068, IRQ 0)\r\n8006: ld   b,b\r\n8007: ld   c,c\r\nC000: nop\r\n8008: ld   d,d\r\n8009: ld   ($9000),a\r\n800C: ha"
 
 
-def test_a_trace_finds_code():
+@pytest.mark.parametrize("encoding", ["ascii", "utf-16"])
+def test_a_trace_finds_code(encoding):
     unpack_program(HIDDEN)
-    assert bunkai_json("mame", "import", "work", write("trace.log", TRACE.encode())) == {"lines": 9, "instructions": 7, "comments": 0}
+    assert bunkai_json("mame", "import", "work", write("trace.log", TRACE.encode(encoding))) == {"lines": 9, "instructions": 7, "comments": 0}
     assert re.search(r"ld b,b +;@8006\{executed\}", LISTING.read_text())
 
 

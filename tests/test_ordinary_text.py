@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from po import CATALOGUE, originals, translate
+from rom_sets import make_set, save_set
 from support import DATA, build, bunkai, refused, replace, run, snapshot, unpack, write
 
 PARTS = Path("work/files/game.bin")
@@ -116,6 +117,18 @@ SLIPS = [
 def test_slips_are_named(clean, path, old, new, message):
     replace(path, old, new)
     assert message in refused("build", "work", "-o", "out")
+
+
+def test_rng_routines_and_input_scripts():
+    routine = write("r.c", f'unsigned seed;\nvoid trial(void){NBSP}{{ record(“a”, seed); }}\n')
+    assert "r.c:2: error: the character" in refused("rng", "run", routine, "--seed", 1)
+    write(routine, 'unsigned seed; // 種\r\nvoid trial(void) { record("a", seed); }'.encode("utf-16"))
+    assert 'record("a", 1)' in bunkai("rng", "run", routine, "--seed", 1).stdout
+    command = ["run", save_set("set", make_set("vulgus", true_crcs=True)), "--frames", 1, "--inputs", "in.txt"]
+    write("in.txt", "1..2\tcoin1 ; pay\r\n3,left,fire,,".encode("utf-16"))
+    bunkai(*command)
+    write("in.txt", f"1..2{NBSP}coin1\n")
+    assert "holds U+00A0" in refused(*command)
 
 
 def test_an_address_copied_from_a_mark_is_questioned(clean):

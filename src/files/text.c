@@ -62,6 +62,13 @@ static bool check_content(const GString *text, const char *name, BkDiag *diag) {
     return true;
 }
 
+bool bk_text_has_mark(BkSpan bytes) {
+    for (size_t i = 0; i < G_N_ELEMENTS(byte_order_marks); i++)
+        if (bk_span_starts(bytes, bk_span_of_text(byte_order_marks[i].mark)))
+            return true;
+    return false;
+}
+
 char *bk_text_decode(BkSpan bytes, const char *encoding, const char *name, BkDiag *diag) {
     if (bytes.size > BK_MAX_TEXT_SIZE) {
         bk_error(diag, bk_at(name), "a text file may have 256 MiB at most; this has %zu bytes",

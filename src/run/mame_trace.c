@@ -1,6 +1,7 @@
 /* MAME's traces, of any length. A line names no bank, and may come from another revision, so it
  * counts only where the game has the very instruction that it shows. */
 #include "base/number.h"
+#include "files/text.h"
 #include "run/mame.h"
 
 enum { DIGITS = 4, LONGEST_LINE = 1024, MOST_STRANGERS_PERCENT = 10 };
@@ -88,9 +89,18 @@ static bool read_chunk(void *user, BkSpan chunk) {
     return true;
 }
 
+/* MAME writes ASCII, which is streamed; PowerShell turns what it filters into UTF-16. */
+static BkData *open_trace(const char *path, BkDiag *diag) {
+    g_autoptr(BkData) data = bk_disk_read(path, diag);
+    if (!data || !bk_text_has_mark(bk_data_span(data)))
+        return g_steal_pointer(&data);
+    char *text = bk_text_decode(bk_data_span(data), NULL, path, diag);
+    return text ? bk_data_take(text, strlen(text)) : NULL;
+}
+
 bool bk_mame_read_trace(const GPtrArray *programs, const char *path, uint8_t *uses,
                         BkMameSummary *summary, BkDiag *diag) {
-    g_autoptr(BkData) data = bk_disk_read(path, diag);
+    g_autoptr(BkData) data = open_trace(path, diag);
     if (!data)
         return false;
     g_autoptr(GString) partial = g_string_new(NULL);
