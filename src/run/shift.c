@@ -1,7 +1,6 @@
 /* `verify --shift`. */
 #include "run/shift.h"
 
-#include "project/patches.h"
 #include "run/compare.h"
 
 enum { DEFAULT_FRAMES = 7200, DEFAULT_PADDING = 0x111 };
@@ -31,6 +30,17 @@ static bool pad_program(BkShiftedPair *pair, BkNode *node, uint32_t most, BkProj
     return twin != NULL;
 }
 
+/* Neither build gets the bytes of a patch, whose places would not move with the code. */
+static BkBoard *open_plain(const BkProjectOptions *options, BkDiag *diag) {
+    g_autoptr(BkProject) project = bk_project_open(options, diag);
+    if (!project)
+        return NULL;
+    bool ok = bk_project_find_edits(project, options->language, diag);
+    return bk_project_assemble(project, false, diag) && ok
+               ? bk_board_of_project(g_steal_pointer(&project), diag)
+               : NULL;
+}
+
 static BkBoard *open_shifted(BkShiftedPair *pair, const BkShiftOptions *options, BkDiag *diag) {
     g_autoptr(BkProject) project = bk_project_open(&options->project, diag);
     if (!project || !bk_project_find_edits(project, options->project.language, diag))
@@ -48,8 +58,7 @@ static BkBoard *open_shifted(BkShiftedPair *pair, const BkShiftOptions *options,
                  "that need not stay as 'movable'");
         return NULL;
     }
-    return bk_project_assemble(project, false, diag) &&
-                   bk_patches_apply(project->tree, options->project.patches, diag)
+    return bk_project_assemble(project, false, diag)
                ? bk_board_of_project(g_steal_pointer(&project), diag)
                : NULL;
 }
@@ -67,8 +76,7 @@ static bool open_pair(BkShiftedPair *pair, const BkShiftOptions *options, BkDiag
     if (!bk_is_project(options->project.folder))
         return bk_error(diag, bk_at(options->project.folder),
                         "wanted a project; make one with bunkai unpack");
-    pair->plain =
-        bk_board_open(&(BkRunSource){options->project.folder, .project = options->project}, diag);
+    pair->plain = open_plain(&options->project, diag);
     if (!pair->plain)
         return false;
     g_clear_pointer(&pair->plain->project->lock, bk_lock_free);
