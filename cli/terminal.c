@@ -28,7 +28,7 @@ static void draw_progress(void *user, const char *stage, uint64_t done, uint64_t
     double share = (double)done / (double)total;
     fprintf(stderr, "\r%-10s [", stage);
     for (int i = 0; i < BAR_WIDTH; i++)
-        fputc(i < share * BAR_WIDTH ? '#' : '.', stderr);
+        fputc(i < share * (double)BAR_WIDTH ? '#' : '.', stderr);
     fprintf(stderr, "] %3.0f%%", share * 100);
     if (done > cli->stage_done && done <= total) {
         double each = (double)(now - cli->stage_started) / (double)(done - cli->stage_done);

@@ -33,10 +33,10 @@ static void add_sheet(GRand *random, GByteArray *out) {
 static void add_note(GRand *random, GByteArray *out) {
     double steps[VOICES], noise[2] = {};
     for (size_t voice = 0; voice < VOICES; voice++)
-        steps[voice] = 110 * pow(2, g_rand_int_range(random, 0, 36) / 12.0) / RATE;
+        steps[voice] = 110 * pow(2, g_rand_int_range(random, 0, 36) / 12.0) / (double)RATE;
     for (size_t i = 0; i < 2 * NOTE_FRAMES; i++) {
         size_t frame = i / 2, channel = i % 2;
-        double level = 1 - 0.8 * (double)frame / NOTE_FRAMES, sum = 0;
+        double level = 1 - 0.8 * (double)frame / (double)NOTE_FRAMES, sum = 0;
         for (size_t voice = 0; voice < VOICES; voice++) {
             double phase = steps[voice] * (double)frame;
             sum += (phase - floor(phase) - 0.5) * (voice % 2 == channel ? 6000 : 3000);

@@ -33,7 +33,7 @@ static bool read_request(Cli *cli, BkMusicExport *request) {
     if (fade)
         request->fade = bk_parse_number(fade, &whole) ? (double)whole : g_ascii_strtod(fade, &rest);
     if ((rest && (*rest || rest == fade)) ||
-        !(request->fade >= 0 && request->fade <= BK_MUSIC_MAX_FADE))
+        !(request->fade >= 0 && request->fade <= (double)BK_MUSIC_MAX_FADE))
         return cli_misuse(cli, "--fade wants 0 to %d seconds, found '%s'", BK_MUSIC_MAX_FADE, fade);
     request->loops = (uint32_t)cli_number(cli, "loops", fade ? DEFAULT_LOOPS : 0);
     if (request->split && (request->loops || !request->folder))

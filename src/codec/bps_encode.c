@@ -67,7 +67,7 @@ static uint64_t cursor_move(const Encoder *encoder, const Match *match) {
 }
 
 static int64_t number_size(uint64_t value) {
-    return (size_t)((64 - __builtin_clzll(value | 1) + 6) / 7);
+    return (64 - __builtin_clzll(value | 1) + 6) / 7;
 }
 
 static size_t common_length(const uint8_t *a, const uint8_t *b, size_t limit) {

@@ -183,8 +183,9 @@ bool bk_audio_read(BkData *file, const char *name, BkSound *sound, BkAudioInfo *
     /* The length of an MP3 is an estimate, and a piped file states none. */
     bool length_is_known =
         (header.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG && header.frames != SF_COUNT_MAX;
-    bool too_long = ok && length_is_known &&
-                    (double)header.frames * sound->format.rate / info->format.rate > MAX_FRAMES;
+    bool too_long =
+        ok && length_is_known &&
+        (double)header.frames * sound->format.rate / info->format.rate > (double)MAX_FRAMES;
     if (ok && !too_long)
         decode(input, &header, file, sound, info, spool);
     if (ok && (too_long || sound->frames > MAX_FRAMES))

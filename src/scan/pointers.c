@@ -98,7 +98,7 @@ static double surprise(Fit *fit, const int64_t *targets, uint32_t count) {
 }
 
 static void try_fit(const BkSurvey *survey, Fit fit, double tries, Fit *best) {
-    enum { CONVINCING = 16 };
+    constexpr double CONVINCING = 16;
     int64_t targets[SAMPLES];
     uint32_t count = sample_targets(survey, &fit, targets);
     for (fit.feature = 0; count && fit.feature < FEATURES; fit.feature++) {

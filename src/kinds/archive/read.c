@@ -73,7 +73,7 @@ static bool check_expansion(BkArchive *archive, const BkNode *node, BkDiag *diag
     for (guint i = 0; i < archive->members->len; i++)
         total += (double)bk_archive_member(archive, i)->size;
     archive->expansion = total / (double)bk_data_size(node->data) * (outer ? outer->expansion : 1);
-    return !outer || node->twin_of || archive->expansion <= MAX_EXPANSION ||
+    return !outer || node->twin_of || archive->expansion <= (double)MAX_EXPANSION ||
            bk_error(diag, bk_at(archive->path),
                     "archives inside archives may expand %d times at most; extract this one first",
                     MAX_EXPANSION);

@@ -131,7 +131,7 @@ static bool choose_songs(Export *job, BkDiag *diag) {
 
 static bool check_request(const BkMusicExport *request, BkDiag *diag) {
     if (request->loops > BK_MUSIC_MAX_LOOPS ||
-        !(request->fade >= 0 && request->fade <= BK_MUSIC_MAX_FADE) ||
+        !(request->fade >= 0 && request->fade <= (double)BK_MUSIC_MAX_FADE) ||
         request->format > BK_MUSIC_MIDI)
         return bk_error(diag, bk_at(NULL),
                         "wanted a known format, %d loops at most and a fade of %d seconds at most",

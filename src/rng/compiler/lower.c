@@ -99,7 +99,8 @@ static void lower_statement(RngLowering *lowering, const RngStatement *statement
     default:
         bk_rng_lower_expr(lowering, statement->expr);
         if (statement->kind >= RNG_DO_BREAK)
-            bk_rng_leave(lowering, lowering->exits[RNG_BREAKS + statement->kind - RNG_DO_BREAK],
+            bk_rng_leave(lowering,
+                         lowering->exits[RNG_BREAKS + (int)(statement->kind - RNG_DO_BREAK)],
                          lowering->always);
     }
 }
