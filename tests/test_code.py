@@ -313,3 +313,15 @@ def test_a_line_that_was_moved_can_be_named():
     note("0x8006 name store")
     assert "warning" not in bunkai("unpack", "work").stderr
     assert re.search(r"store:\n.*;@8006.*\n.*;@8011", LISTING.read_text()) and build() == wanted
+
+
+def test_a_name_inside_an_instruction_stays_with_it():
+    unpack_program("ld (patch+1),a / call patch / jr $ / patch: ld b,7 / ret")
+    note("0x8009 name count")
+    bunkai("unpack", "work")
+    insert_before(0x8008, "inc c")
+    assert "'count' names a byte of the line marked 8008" in refused("build", "work", "-o", "out")
+    (equate,) = [line for line in LISTING.read_text().splitlines(True) if line.startswith("count:")]
+    LISTING.write_text(LISTING.read_text().replace(equate, ""))
+    edit_line(0x8008, lambda line: equate + line)
+    assert build() == program("org 0x8000 / ld (patch+2),a / call patch / jr $ / patch: inc c / ld b,7 / ret")

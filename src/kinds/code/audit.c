@@ -186,6 +186,25 @@ static void check_entries_and_jumps(Audit *audit) {
     }
 }
 
+/* A name for the inside of a line is written `equ $+1`, which holds only directly above that line.
+ */
+static void check_inner_names(Audit *audit, const BkAssembly *assembly) {
+    for (guint i = 0; i < assembly->equates->len; i++) {
+        const BkEquate *equate = &g_array_index(assembly->equates, BkEquate, i);
+        const BkSymbol *symbol = equate->symbol;
+        int64_t mark = bk_listing_mark(equate->comment), load = audit->node->load, value, now;
+        if (bk_marked(audit->analysis, mark, BK_MARK_OWN) && audit->code->item_at[mark] != mark &&
+            bk_space_where(audit->space, mark - load, &now) &&
+            bk_symbols_evaluate(assembly->symbols, symbol->value, symbol->place, NULL, &value) &&
+            value != now + load)
+            audit->ok = bk_error(audit->diag, symbol->place,
+                                 "'%s' names a byte of the line marked %04" PRIX32
+                                 ", and no longer points at it; move this directly above that "
+                                 "line, or delete its mark if that is meant",
+                                 symbol->name, audit->code->item_at[mark]);
+    }
+}
+
 static bool shifts_own_bytes(const BkNode *node, const BkSpace *space) {
     for (guint i = 0; i < node->extents->len; i++)
         if (bk_ranges_find(space->shifted, bk_ranges_at(node->extents, i)))
@@ -211,6 +230,8 @@ bool bk_code_audit(const BkNode *node, BkEncoder *encoder, BkDiag *diag) {
     for (guint i = 0; i < code->analysis->uses->len; i++)
         check_use(&audit, &g_array_index(code->analysis->uses, BkUse, i));
     check_data(&audit);
+    if (edited)
+        check_inner_names(&audit, edited->assembly);
     if (!audit.ok)
         bk_note(diag, bk_at(node->path),
                 "notes go in notes.txt; one line settles a whole range: %s A..B settled", spelled);
