@@ -1,5 +1,7 @@
 import random
+import struct
 from pathlib import Path
+from zlib import crc32
 
 import pytest
 from support import bunkai, refused, write
@@ -47,3 +49,17 @@ def test_bps_does_not_carry_moved_data(size):
     bunkai("patch", "create", write("a", old), write("b", b"".join(pieces)), "-o", "p.bps")
     assert Path("p.bps").stat().st_size < 2500
     assert apply(Path("p.bps").read_bytes(), old) == b"".join(pieces)
+
+
+def test_bps_copies_from_what_it_has_read_in_long_runs():
+    """Our encoder never does, but others do."""
+
+    def number(value):
+        return bytes([value | 0x80]) if value < 0x80 else bytes([value & 0x7F]) + number((value >> 7) - 1)
+
+    old = random.Random(1).randbytes(200_000)
+    new = old[:70_000] + b"x" + old[100_000:]
+    new += new[69_000:72_000]
+    actions = [number(69_999 * 4), number(1) + b"x", number(99_999 * 4 + 2) + number(200_000), number(2999 * 4 + 3) + number(138_000)]
+    patch = b"BPS1" + number(len(old)) + number(len(new)) + number(0) + b"".join(actions) + struct.pack("<2I", crc32(old), crc32(new))
+    assert apply(patch + struct.pack("<I", crc32(patch)), old) == new

@@ -1,7 +1,13 @@
 /* Applying a BPS patch. See docs/formats/patches.md. */
+#include "base/order.h"
 #include "codec/patch.h"
 
-enum { FOOTER = 12, MAX_NUMBER_BYTES = 8 };
+enum { FOOTER = 12, MAX_NUMBER_BYTES = 8, SMALLEST_LOAN = 64 << 10 };
+
+/* A long run that stays in the source. Its pages of the target are not touched, so cost nothing. */
+typedef struct Loan {
+    uint64_t at, from, length;
+} Loan;
 
 typedef struct Decoder {
     BkReader reader;
@@ -9,6 +15,7 @@ typedef struct Decoder {
     uint8_t *target;
     uint64_t size, done;
     int64_t cursors[4]; /* by action */
+    GArray *loans;      /* Loan, in order */
 } Decoder;
 
 static uint64_t read_number(BkReader *reader) {
@@ -21,6 +28,34 @@ static uint64_t read_number(BkReader *reader) {
     }
     reader->overrun = true;
     return 0;
+}
+
+static int64_t last_of(const void *loan) {
+    return (int64_t)(((const Loan *)loan)->at + ((const Loan *)loan)->length) - 1;
+}
+
+/* Makes the target from `first` to before `end` readable. */
+static void fill_in(Decoder *decoder, uint64_t first, uint64_t end) {
+    const Loan *loans = (const void *)decoder->loans->data;
+    for (guint i = bk_first_at_least(decoder->loans, sizeof(Loan), last_of, (int64_t)first);
+         i < decoder->loans->len && loans[i].at < end; i++) {
+        uint64_t start = MAX(first, loans[i].at), stop = MIN(end, loans[i].at + loans[i].length);
+        memcpy(decoder->target + start,
+               decoder->source.data + loans[i].from + (start - loans[i].at), stop - start);
+    }
+}
+
+static BkData *join_loans(const GArray *loans, BkData *old, BkData *target) {
+    g_autoptr(GPtrArray) parts = bk_data_array_new();
+    size_t done = 0;
+    for (guint i = 0; i < loans->len; i++) {
+        Loan loan = g_array_index(loans, Loan, i);
+        g_ptr_array_add(parts, bk_data_slice(target, done, loan.at - done));
+        g_ptr_array_add(parts, bk_data_slice(old, loan.from, loan.length));
+        done = loan.at + loan.length;
+    }
+    g_ptr_array_add(parts, bk_data_slice(target, done, bk_data_size(target) - done));
+    return bk_data_join((BkData *const *)parts->pdata, parts->len);
 }
 
 static bool apply_action(Decoder *decoder) {
@@ -41,10 +76,14 @@ static bool apply_action(Decoder *decoder) {
     } else if (action != BK_BPS_TARGET_COPY) {
         if (!bk_span_holds(decoder->source, from, length))
             return false;
-        memcpy(out, decoder->source.data + from, length);
+        if (length >= SMALLEST_LOAN)
+            g_array_append_val(decoder->loans, ((Loan){decoder->done, from, length}));
+        else
+            memcpy(out, decoder->source.data + from, length);
     } else {
         if (from >= decoder->done)
             return false;
+        fill_in(decoder, from, from + length);
         for (uint64_t i = 0; i < length; i++)
             out[i] = decoder->target[from + i];
     }
@@ -82,7 +121,8 @@ static bool check_inputs(BkSpan patch, BkData *old, Decoder *decoder, const char
 }
 
 BkData *bk_bps_decode(BkSpan patch, BkData *old, const char *name, BkDiag *diag) {
-    Decoder decoder = {.source = bk_data_span(old)};
+    g_autoptr(GArray) loans = g_array_new(FALSE, FALSE, sizeof(Loan));
+    Decoder decoder = {.source = bk_data_span(old), .loans = loans};
     if (!check_inputs(patch, old, &decoder, name, diag))
         return NULL;
     if (!(decoder.target = g_try_malloc(decoder.size + 1))) {
@@ -90,10 +130,11 @@ BkData *bk_bps_decode(BkSpan patch, BkData *old, const char *name, BkDiag *diag)
                  decoder.size);
         return NULL;
     }
-    g_autoptr(BkData) result = bk_data_take(decoder.target, decoder.size);
+    g_autoptr(BkData) target = bk_data_take(decoder.target, decoder.size);
     bool ok = !decoder.reader.overrun;
     while (ok && bk_reader_left(&decoder.reader))
         ok = apply_action(&decoder);
+    g_autoptr(BkData) result = join_loans(loans, old, target);
     if (ok && decoder.done == decoder.size && bk_data_crc32(result) == stored_crc(patch, 1))
         return g_steal_pointer(&result);
     bk_error(diag, bk_at_offset(name, decoder.reader.position),
