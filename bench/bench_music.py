@@ -53,7 +53,7 @@ def jobs(scale: int) -> Iterator[Job]:
     yield Job("music export", "music export game -o album")
     yield Job("music replace", "music replace game t01 album/t00.flac --loop-start 1000 -o out")
     yield Job("unpack", "unpack game -o work")
-    yield Job("build, one member edited, into a new folder", "build work -o out", before=edit_text)
+    yield Job("build, one member edited, into a new folder", "build work -o out", "cp -r game peer", before=edit_text)
     yield Job("the same, into the last", "build work -o out", fresh=False, before=edit_text)
     yield Job("status", "status work")
     yield Job("report", "report work -o site")

@@ -72,7 +72,7 @@ def jobs(scale: int) -> Iterator[Job]:
         picture.putpixel((x, 0), picture.getpixel((x, 0)) ^ 1)
         picture.save(edited)
 
-    yield Job("build, one picture edited, into a new folder", "build work -o out", before=edit)
+    yield Job("build, one picture edited, into a new folder", "build work -o out", "cp disk.hdi peer", before=edit)
     yield Job("the same, into the last", "build work -o out", fresh=False, before=edit)
     xdelta = f"xdelta3 -B {Path('disk.hdi').stat().st_size}"
     sizes = lambda: f"{Path('new.bps').stat().st_size:,} bytes to {Path('peer/delta').stat().st_size:,}"
