@@ -14,7 +14,9 @@ add_project_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wpointer-arith', '-Wshadow',
     '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
     # Tables leave out the members that are zero.
-    '-Wno-missing-field-initializers'),
+    '-Wno-missing-field-initializers',
+    # Limits and weights are enumerators, also where they meet a fraction.
+    '-Wno-enum-float-conversion'),
   language: 'c')
 
 manifest = []

@@ -50,11 +50,14 @@ def windows(tmp_path_factory):
 
 
 def assert_same_as_on_linux(text, windows, prepare=lambda folder: None):
-    results = []
+    printed, results = [], []
     for name, path in ("リナックス 表", BUILD), ("ウィンドウズ 表", windows):
         folder = Path(name).resolve()
         prepare(folder)
-        results.append({"standard output": shell(text, folder, path), **snapshot(folder)})
+        printed.append(shell(text, folder, path).splitlines(keepends=True))
+        # A project's cache belongs to one machine.
+        results.append({name: data for name, data in snapshot(folder).items() if ".bunkai/cache/" not in name})
+    assert printed[0] == printed[1]
     linux, wine = results
     assert [name for name in sorted({*linux, *wine}) if linux.get(name) != wine.get(name)] == []
 
@@ -86,6 +89,14 @@ SCRIPTS = {
                 bunkai rng sweep $routine --seeds 0..0xFFFF --json $option
             done
         done
+        """,
+    "scan": "cp -r tests/data/pc98 未知 && bunkai scan 未知 --all --profile-out 推測.yaml && bunkai unpack 未知 -o work --profile 推測.yaml",
+    "report": "bunkai unpack tests/data/touhou/th08 -o 作業 && bunkai report 作業 -o 報告",
+    "diff": "cp /usr/share/cbios/cbios_main_msx1.rom 旧.rom && bunkai diff 旧.rom /usr/share/cbios/cbios_main_msx2.rom --cpu z80 || test $? = 1",
+    "an executable": """
+        cp /usr/share/win32/gzip.exe 圧縮.exe && bunkai unpack 圧縮.exe -o work
+        sed -i '/^msgid ".*recover suffix/{n;s/""/"falsche Endung"/}' work/translation.po
+        bunkai build work -o out && grep -c 'falsche Endung' out/圧縮.exe
         """,
     "zip and 7z": """
         cp -r tests/data/touhou/th06 東方 && echo x > 東方/café.txt
@@ -159,6 +170,29 @@ def test_windows_edits_the_sample_that_comes_with_it(windows):
     run(windows / "bunkai", *commands[1].split(), cwd=home)
     assert b"MUENZE REIN" in (home / "hack/vulgus/vulgus.004").read_bytes()
     assert "LGPL" in (home / "licences/glib2.0.txt").read_text("utf-8")
+
+
+def assert_names_no_folder_of_this_machine(folder):
+    compiler = Path(run("cc", "-print-libgcc-file-name").stdout.strip())
+    folders = [ROOT, Path.home() / ".cache", compiler.parent, compiler.resolve().parent]
+    assert [name for name, data in snapshot(folder).items() if any(bytes(path) in data for path in folders)] == []
+
+
+def test_windows_names_no_folder_of_this_machine(windows):
+    assert_names_no_folder_of_this_machine(next(windows.glob("*/bunkai-*")))
+
+
+def test_deb_needs_only_what_it_declares():
+    [package] = ROOT.glob("dist/*.deb")
+    run("dpkg-deb", "--extract", package, "root")
+    assert_names_no_folder_of_this_machine("root")
+    declared = re.findall(r"(?:^|, )([^ ,\n]+)", run("dpkg-deb", "--field", package, "Depends").stdout)
+    offered = {Path(name).name for name in run("dpkg-query", "--listfiles", *declared).stdout.splitlines()}
+    [library] = Path("root").glob("usr/lib/*/libbunkai.so")
+    for binary in "root/usr/bin/bunkai", library:
+        dynamic = run("readelf", "--dynamic", binary).stdout
+        assert not re.search("RPATH|RUNPATH", dynamic)
+        assert {"libc.so.6"} <= set(re.findall(r"Shared library: \[(.*)\]", dynamic)) <= offered
 
 
 def test_deb(tmp_path):

@@ -39,6 +39,8 @@ def cmake(source: Path, options: list[str]) -> None:
                 "CMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY", "CMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY",
                 "CMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY", f"CMAKE_INSTALL_PREFIX={PREFIX}",
                 "CMAKE_BUILD_TYPE=Release", "CMAKE_C_FLAGS_RELEASE=-DNDEBUG",
+                # Several ask for the behaviour of a CMake that version 4 no longer imitates.
+                "CMAKE_POLICY_VERSION_MINIMUM=3.5",
                 "BUILD_SHARED_LIBS=ON", "BUILD_TESTING=OFF", *options]
     run(source, "cmake", "-GNinja", "-Bcross", *(f"-D{setting}" for setting in settings))
     run(source, "ninja", "-Ccross", JOBS, "install")
@@ -128,7 +130,9 @@ EDITS = {
     # GLib alone: without GObject and GIO it needs neither libffi nor a real gettext.
     "glib2.0": [("meson.build", rb"(?m)^(subdir\('(?!glib')|libffi_dep =).*", b""),
                 ("meson.build", rb"dependency\('intl'", b"dependency(''"),
-                ("meson.build", rb"subproject\('proxy-libintl'.*", b"declare_dependency()")],
+                ("meson.build", rb"subproject\('proxy-libintl'.*", b"declare_dependency()"),
+                # Otherwise the DLL names the home folder of whoever built it.
+                ("meson.build", rb"join_paths\(glib_datadir, 'locale'\)", b"'/share/locale'")],
     # It converts names to the locale, and this C library has none for UTF-8.
     "libarchive": [("libarchive/archive_string.c", rb"return \(CP_C_LOCALE\)", b"return (CP_UTF8)"),
                    ("libarchive/archive_string.c", rb"mbflag = 0", b"mbflag = MB_ERR_INVALID_CHARS")],
