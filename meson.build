@@ -14,9 +14,7 @@ add_project_arguments(
     '-Wconversion', '-Wformat=2', '-Wmissing-prototypes', '-Wpointer-arith', '-Wshadow',
     '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
     # Tables leave out the members that are zero.
-    '-Wno-missing-field-initializers',
-    # Limits and weights are enumerators, also where they meet a fraction.
-    '-Wno-enum-float-conversion'),
+    '-Wno-missing-field-initializers'),
   language: 'c')
 
 manifest = []
