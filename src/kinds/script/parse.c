@@ -303,13 +303,16 @@ static void parse_entry(BkScriptAssembler *assembler, BkLexer *lexer) {
     entry.extras = (BkSpan){(const uint8_t *)bk_arena_text(assembler->assembly->arena,
                                                            (const char *)bytes->data, bytes->len),
                             bytes->len};
+    /* The table must not end in a gap, which is filled from the entry after it. */
+    if (!entry.target)
+        return;
     g_array_set_size(assembler->entries, MAX(assembler->entries->len, (guint)number + 1));
     BkNewEntry *slot = &g_array_index(assembler->entries, BkNewEntry, number);
     if (slot->defined)
         bk_lex_fail(lexer,
                     "entry %" PRId64 " is already on line %" PRIu32 "; give this one a free number",
                     number, slot->place.line);
-    else if (entry.target)
+    else
         *slot = entry;
 }
 
