@@ -214,6 +214,7 @@ def test_deb(tmp_path):
 
 def test_clone(tmp_path):
     run("git", "clone", "-q", ROOT.as_uri(), "clone")
-    subprocess.run("./dev build && meson install -C build --destdir ../root", shell=True, cwd="clone", check=True)
+    subprocess.run(["./dev", "build"], cwd="clone", check=True)
+    run("meson", "install", "-C", "clone/build", "--destdir", tmp_path / "root")
     shutil.rmtree("clone")
     follow_tutorial(tmp_path / "tutorial", tmp_path / "root/usr/local/bin")
