@@ -1,6 +1,5 @@
-"""Games that have very many of one thing."""
+"""Games that have very many of one thing. They lie in memory, since some disks take minutes to delete them."""
 
-import contextlib
 import random
 import struct
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from po import translate
 from support import replace, write
-from table import Job, bunkai
+from table import Job, bunkai, empty_folder
 
 
 def reverse_files(folder: str) -> None:
@@ -86,6 +85,5 @@ def records(scale: int) -> Iterator[Job]:
 
 def jobs(scale: int) -> Iterator[Job]:
     for shape in files, members, strings, parts, records:
-        Path(shape.__name__).mkdir()
-        with contextlib.chdir(shape.__name__):
+        with empty_folder("/dev/shm"):
             yield from shape(scale)

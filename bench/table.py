@@ -54,8 +54,8 @@ def remove(path: str) -> None:
 
 
 @contextlib.contextmanager
-def empty_folder() -> Iterator[None]:
-    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+def empty_folder(parent: str | None = None) -> Iterator[None]:
+    with tempfile.TemporaryDirectory(dir=parent) as folder, contextlib.chdir(folder):
         yield
 
 
