@@ -83,7 +83,7 @@ static bool add_file(BkGame *game, BkDiag *diag) {
     return true;
 }
 
-static int compare_files(const void *a, const void *b) {
+int bk_game_compare_files(const void *a, const void *b) {
     return strcmp((*(BkGameFile *const *)a)->name, (*(BkGameFile *const *)b)->name);
 }
 
@@ -118,7 +118,7 @@ BkGame *bk_game_open(const char *path, BkDiag *diag) {
         bk_error(diag, bk_at(path), "wanted a game, found no files");
         return NULL;
     }
-    g_ptr_array_sort(game->files, compare_files);
+    g_ptr_array_sort(game->files, bk_game_compare_files);
     return drop_repeats(game, diag) ? g_steal_pointer(&game) : NULL;
 }
 

@@ -30,6 +30,8 @@ BkGameFile *bk_game_add(BkGame *game, const char *stored_name, BkData *data);
 BkGame *bk_game_open_beside(const BkGame *game, const char *name, BkDiag *diag);
 /* Moves a file from `parent` to `game`. */
 void bk_game_borrow(BkGame *game, BkGame *parent, BkGameFile *file);
+/* By name, for g_ptr_array_sort. */
+int bk_game_compare_files(const void *a, const void *b);
 /* Borrowed; read on first use. */
 BkData *bk_game_file_data(BkGameFile *file, BkDiag *diag);
 

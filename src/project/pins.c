@@ -61,10 +61,6 @@ static bool refuse(const Survey *survey, const BkPin *pin, BkDiag *diag) {
                     pin->name, pin->size, pin->hash.hex, found);
 }
 
-static int compare_files(const void *a, const void *b) {
-    return strcmp((*(BkGameFile *const *)a)->name, (*(BkGameFile *const *)b)->name);
-}
-
 static int compare_pins(const void *a, const void *b) {
     return strcmp(((const BkPin *)a)->name, ((const BkPin *)b)->name);
 }
@@ -93,7 +89,7 @@ static void adopt(BkSettings *settings, const Survey *survey, BkPinning pinning)
                      survey->hashes[i]};
         g_array_append_val(pins, pin);
     }
-    g_ptr_array_sort(files, compare_files);
+    g_ptr_array_sort(files, bk_game_compare_files);
     g_array_sort(pins, compare_pins);
     g_array_unref(settings->pins);
     settings->pins = pins;
