@@ -54,6 +54,8 @@ typedef struct BkScanResult {
     size_t file_count;
 } BkScanResult;
 
+/* NULL only if the survey cannot start. A file that cannot be read, or a profile that cannot be
+ * written, is an error in `diag`. */
 BK_API BkScanResult *bk_scan(const BkScanOptions *options, BkDiag *diag);
 BK_API void bk_scan_result_free(BkScanResult *result);
 

@@ -182,22 +182,22 @@ static void add_region(BkSurvey *survey, BkRange range, uint8_t class) {
                       "one value");
 }
 
+static void count_by_block(const BkSurvey *survey, BkRange range, size_t *counts) {
+    for (size_t at = (size_t)range.first, next; at <= (size_t)range.last; at = next) {
+        next = MIN((size_t)range.last + 1, (at / survey->block_size + 1) * survey->block_size);
+        counts[at / survey->block_size] += next - at;
+    }
+}
+
 /* Text and tables of pointers have statistics of their own, and never lie among graphics. */
 static void clear_explained(const BkSurvey *survey, size_t count) {
     g_autofree size_t *explained = g_new0(size_t, count);
-    for (guint i = 0; i < survey->strings->len + survey->clues->len; i++) {
-        const BkFinding *found = i < survey->strings->len
-                                     ? NULL
-                                     : &bk_survey_clue(survey, i - survey->strings->len)->finding;
-        if (found && found->kind != BK_FOUND_POINTERS)
-            continue;
-        BkRange range =
-            found ? found->range : bk_seen_range(g_array_index(survey->strings, BkSeenString, i));
-        for (size_t at = (size_t)range.first, next; at <= (size_t)range.last; at = next) {
-            next = MIN((size_t)range.last + 1, (at / survey->block_size + 1) * survey->block_size);
-            explained[at / survey->block_size] += next - at;
-        }
-    }
+    for (guint i = 0; i < survey->strings->len; i++)
+        count_by_block(survey, bk_seen_range(g_array_index(survey->strings, BkSeenString, i)),
+                       explained);
+    for (guint i = 0; i < survey->clues->len; i++)
+        if (bk_survey_clue(survey, i)->finding.kind == BK_FOUND_POINTERS)
+            count_by_block(survey, bk_survey_clue(survey, i)->finding.range, explained);
     for (size_t i = 0; i < count; i++)
         if (explained[i] * 3 >
                 MIN(survey->block_size, survey->bytes.size - i * survey->block_size) ||

@@ -160,17 +160,18 @@ static void try_bases(const BkSurvey *survey, Fit fit, Fit *best) {
                        (fit.run.first & ~0x7FFF) - (first & ~0x7FFF),
                        fit.run.first & ~0xFFFF};
     fit.has_base = true;
-    for (size_t i = 0; fit.target == survey && i < G_N_ELEMENTS(bases); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++) {
         fit.mapping.format.base = bases[i];
         try_fit(survey, fit, 64, best);
     }
-    if (unit == 1 && fit.target == survey)
+    if (unit == 1)
         try_bases_in_text(survey, fit, best);
 }
 
 static void try_mappings(const BkSurvey *survey, BkRun run, const BkSurvey *target, Fit *best) {
     const GArray *mappings = survey->knowledge->mappings;
-    for (int with_base = 0; with_base < 2; with_base++)
+    /* A base is sought only in the table's own file. */
+    for (int with_base = 0; with_base <= (target == survey); with_base++)
         for (guint i = 0; i < mappings->len; i++) {
             Fit fit = {run, g_array_index(mappings, Mapping, i), false, target};
             const BkPointerFormat *format = &fit.mapping.format;

@@ -8,10 +8,16 @@
 
 enum { MOST_PARTS = 2000, MOST_REMARKS = 40, LONGEST_STRING = 0x4000, WIDEST_GAP = 32 };
 
+typedef struct Pointers {
+    const BkSurvey *holder;
+    const BkClue *clue;
+} Pointers;
+
 typedef struct Writer {
-    GHashTable *surveys; /* BkNode -> BkSurvey */
-    GHashTable *tables;  /* file name -> GString */
-    const char *stem;    /* of the tables' names */
+    GHashTable *surveys;  /* BkNode -> BkSurvey */
+    GHashTable *tables;   /* file name -> GString */
+    const char *stem;     /* of the tables' names */
+    GHashTable *pointers; /* a survey's path -> GArray of the Pointers that lead into it */
 } Writer;
 
 /* The parts of one file. */
@@ -100,7 +106,7 @@ static void cut_pointed_text(Cutter *cutter, const BkSurvey *holder, const BkClu
     BkSpan bytes = cutter->survey->bytes;
     const BkClue *text = bk_survey_clue_at(cutter->survey, BK_FOUND_TEXT,
                                            (table->targets.first + table->targets.last) / 2);
-    if (table->end < 0 || !text || table->finding.target != cutter->survey->path)
+    if (table->end < 0 || !text)
         return;
     BkSeenString like = {.form = text->form, .alphabet = text->alphabet};
     size_t last = (size_t)table->targets.last, longest = 0;
@@ -167,14 +173,10 @@ static guint cut_strings(Cutter *cutter, guint first) {
 /* Code takes whatever is left, and its own strings stay in its listing. */
 static void cut_parts(Cutter *cutter, const BkClue *code) {
     const BkSurvey *survey = cutter->survey;
-    const BkNode *parent = survey->node->parent;
-    for (guint i = 0; i < parent->children->len && survey->strings->len; i++) {
-        const BkSurvey *holder =
-            g_hash_table_lookup(cutter->writer->surveys, bk_node_child(parent, i));
-        for (guint k = 0; holder && k < holder->clues->len; k++)
-            if (bk_survey_clue(holder, k)->finding.kind == BK_FOUND_POINTERS)
-                cut_pointed_text(cutter, holder, bk_survey_clue(holder, k));
-    }
+    const GArray *tables = g_hash_table_lookup(cutter->writer->pointers, survey->path);
+    for (guint i = 0; tables && i < tables->len; i++)
+        cut_pointed_text(cutter, g_array_index(tables, Pointers, i).holder,
+                         g_array_index(tables, Pointers, i).clue);
     for (guint i = 0; i < survey->clues->len; i++) {
         const BkFinding *found = &bk_survey_clue(survey, i)->finding;
         if (found->kind == BK_FOUND_POINTERS || (code && found->kind == BK_FOUND_CODE))
@@ -254,6 +256,25 @@ static void write_children(Writer *writer, const BkNode *parent, const char *mar
     }
 }
 
+static GHashTable *index_pointers(const GPtrArray *surveys) {
+    GHashTable *index = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < surveys->len; i++) {
+        const BkSurvey *holder = surveys->pdata[i];
+        for (guint k = 0; k < holder->clues->len; k++) {
+            Pointers table = {holder, bk_survey_clue(holder, k)};
+            char *target = (char *)table.clue->finding.target;
+            if (!target)
+                continue;
+            GArray *tables = g_hash_table_lookup(index, target);
+            if (!tables)
+                g_hash_table_insert(index, target,
+                                    tables = g_array_new(FALSE, FALSE, sizeof table));
+            g_array_append_val(tables, table);
+        }
+    }
+    return index;
+}
+
 static void free_string(void *string) {
     g_string_free(string, TRUE);
 }
@@ -275,7 +296,8 @@ bool bk_write_scanned_profile(const BkDirect *direct, const GPtrArray *surveys,
     for (guint i = 0; i < surveys->len; i++)
         g_hash_table_insert(by_node, (BkNode *)((BkSurvey *)surveys->pdata[i])->node,
                             surveys->pdata[i]);
-    write_children(&(Writer){by_node, tables, stem}, direct->tree->root, "  ",
+    g_autoptr(GHashTable) pointers = index_pointers(surveys);
+    write_children(&(Writer){by_node, tables, stem, pointers}, direct->tree->root, "  ",
                    bk_match_shared_prefix(direct->game), files);
     g_string_prepend(
         g_string_prepend(files, files->len ? "files:\n" : ""),

@@ -218,7 +218,7 @@ static void publish(Scan *scan, const BkSurvey *survey) {
     g_array_append_val(scan->files, file);
 }
 
-static bool scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, uint32_t depth,
+static void scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, uint32_t depth,
                       BkDiag *diag);
 
 /* One that cannot be read is still a finding. */
@@ -239,10 +239,10 @@ static void scan_bundle(Scan *scan, const BkSurvey *survey, uint32_t depth, BkDi
                 "this archive was not opened; scan it by itself to see why");
 }
 
-static bool scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, uint32_t depth,
+static void scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, uint32_t depth,
                       BkDiag *diag) {
     direct->tree->skimming = true;
-    bool ok = bk_tree_open_all(direct->tree, diag);
+    bk_tree_open_all(direct->tree, diag);
     g_autoptr(GPtrArray) nodes = bk_tree_list(direct->tree);
     g_autoptr(GPtrArray) surveys = g_ptr_array_new_with_free_func(free_survey);
     g_autoptr(GArray) windows = new_list(sizeof(Window));
@@ -266,9 +266,8 @@ static bool scan_tree(Scan *scan, const BkDirect *direct, const char *prefix, ui
         if (is_bundle(survey->node))
             scan_bundle(scan, survey, depth, diag);
     }
-    return (depth || !scan->options->profile_out ||
-            bk_write_scanned_profile(direct, surveys, scan->options, diag)) &&
-           ok;
+    if (!depth && scan->options->profile_out)
+        bk_write_scanned_profile(direct, surveys, scan->options, diag);
 }
 
 static bool scan_game(Scan *scan, BkDiag *diag) {
